@@ -1,0 +1,86 @@
+/** The parts of an object's metadata that aicr reads. */
+export interface ObjectMeta {
+  name: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string; controller?: boolean }[];
+}
+
+/** An object as the API server's JSON has it. Items of a list may lack `apiVersion` and `kind`. */
+export interface KubeObject {
+  apiVersion?: string;
+  kind?: string;
+  metadata: ObjectMeta;
+}
+
+/** A kind and where the API serves it. The core group is `''`. */
+export interface Resource {
+  group: string;
+  version: string;
+  kind: string;
+  plural: string;
+  namespaced: boolean;
+}
+
+export interface ListOptions {
+  /** All namespaces when unset. */
+  namespace?: string;
+  /** In the syntax of `kubectl --selector`. */
+  labelSelector?: string;
+  fieldSelector?: string;
+  /** Only `metadata` is needed, so the rest need not be fetched. */
+  metadataOnly?: boolean;
+}
+
+/**
+ * One consistent look at a cluster, live or from a file. Asking twice gives the same answer and costs nothing; take a new
+ * Reader to look again. Whatever could not be read rejects with a `ClusterError`, so an empty answer always means absent.
+ */
+export interface Reader {
+  /** The kubeconfig context, or the snapshot, that the answers describe. */
+  readonly context: string;
+  /** The API server's `gitVersion`. */
+  serverVersion(): Promise<string>;
+  /** Where a kind is served, or `undefined` if it is not. Asks about that one group only. */
+  discover(group: string, kind: string): Promise<Resource | undefined>;
+  /** Every matching object, across pages, or `undefined` if the cluster does not serve the resource. */
+  list<T extends KubeObject>(resource: Resource, options?: ListOptions): Promise<T[] | undefined>;
+  /** The object, or `undefined` if it does not exist. */
+  get<T extends KubeObject>(resource: Resource, name: string, namespace?: string): Promise<T | undefined>;
+  /**
+   * A hint that many reads of this resource will follow. A live reader tries to answer them all from one bounded,
+   * cluster-wide page, and asks for each separately if that is forbidden or there is a second page.
+   */
+  prefetch(resource: Resource): void;
+}
+
+export type ClusterErrorReason =
+  | 'no-config'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not-found'
+  | 'conflict'
+  | 'unreachable'
+  | 'timeout'
+  | 'api-error'
+  | 'not-captured';
+
+/** Something could not be read or written. The message names the verb, the resource and the cause. */
+export class ClusterError extends Error {
+  override readonly name = 'ClusterError';
+  readonly reason: ClusterErrorReason;
+  readonly statusCode: number | undefined;
+
+  constructor(reason: ClusterErrorReason, message: string, options: ErrorOptions & { statusCode?: number } = {}) {
+    super(message, options);
+    this.reason = reason;
+    this.statusCode = options.statusCode;
+  }
+}

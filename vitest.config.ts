@@ -1,0 +1,36 @@
+import { defineConfig } from 'vitest/config';
+
+const tests = (suffix: string) => [`{packages,examples}/*/test/**/*${suffix}`, `tools/**/*${suffix}`];
+const ignored = ['**/node_modules/**'];
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ['@aicr/source', 'node'] } },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: tests('.test.ts'),
+          exclude: [...ignored, '**/*.{cluster,interop}.test.ts'],
+          testTimeout: 30_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'cluster',
+          include: tests('.cluster.test.ts'),
+          exclude: ignored,
+          fileParallelism: false,
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        test: { name: 'interop', include: tests('.interop.test.ts'), exclude: ignored, testTimeout: 300_000 },
+      },
+    ],
+  },
+});
