@@ -22,6 +22,7 @@ export default defineConfig({
           name: 'cluster',
           include: tests('.cluster.test.ts'),
           exclude: ignored,
+          globalSetup: 'tools/test-cluster/global-setup.ts',
           fileParallelism: false,
           testTimeout: 180_000,
           hookTimeout: 180_000,
