@@ -1,0 +1,45 @@
+import type { Sample } from './measure.ts';
+
+export interface Result {
+  label: string;
+  baselineName: string;
+  subject: Sample;
+  baseline: Sample;
+  maxRatio?: number;
+  maxRssMb?: number;
+}
+
+const HEADER = ['Case', 'ms', 'CPU ms', 'Peak MB', 'Beside', 'ms', 'CPU ms', 'Ratio', 'Target', 'Met'];
+
+const whole = (value: number | undefined) => value?.toFixed(0) ?? '-';
+
+/** A Markdown table, aligned so that it reads in a terminal too. */
+export function resultTable(results: Result[]): string {
+  const rows = results.map(cells);
+  const widths = HEADER.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
+  return [HEADER, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}
+
+function cells(result: Result): string[] {
+  const { label, baselineName, subject, baseline, maxRatio, maxRssMb } = result;
+  const ratio = subject.wallMs / baseline.wallMs;
+  const target = [maxRatio && `<= ${maxRatio}x`, maxRssMb && `< ${maxRssMb} MB`].filter(Boolean).join(', ');
+  return [
+    label,
+    ...[subject.wallMs, subject.cpuMs, subject.peakRssMb].map(whole),
+    baselineName,
+    ...[baseline.wallMs, baseline.cpuMs].map(whole),
+    `${ratio.toFixed(2)}x`,
+    target || '-',
+    target ? verdict(result, ratio) : '-',
+  ];
+}
+
+function verdict({ subject: { peakRssMb }, maxRatio, maxRssMb }: Result, ratio: number): string {
+  if (maxRatio && ratio > maxRatio) return 'NO';
+  if (!maxRssMb) return 'yes';
+  if (peakRssMb === undefined) return 'memory not measured';
+  return peakRssMb < maxRssMb ? 'yes' : 'NO';
+}

@@ -1,0 +1,6 @@
+import type { Bench } from './index.ts';
+
+/** What `pnpm bench [name...]` can run. */
+export const SCENARIOS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>> = {
+  'start-up': () => import('./scenarios/start-up.ts'),
+};
