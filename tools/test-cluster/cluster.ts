@@ -5,6 +5,7 @@ import { delimiter, join } from 'node:path';
 import { requestsDuring } from './audit.ts';
 import { binary, binaryFolder } from './binaries.ts';
 import { issueCertificate } from './certificates.ts';
+import { Containers } from './containers.ts';
 import { ControlPlane } from './control-plane.ts';
 import { CONTEXT, type Credentials, kubeconfigText } from './kubeconfig.ts';
 import { Kubelet } from './kubelet.ts';
@@ -46,14 +47,16 @@ export async function startCluster(options: ClusterOptions = {}) {
   const dir = mkdtempSync(join(tmpdir(), 'aicr-cluster-'));
   const plane = await ControlPlane.create(dir);
   const { api, server, authority } = plane;
-  const kubelet = new Kubelet(api);
+  const containers = new Containers(plane);
+  const kubeletPort = await containers.serveLogs();
+  const kubelet = new Kubelet(api, containers);
   const admin = { token: plane.adminToken };
   const writeKubeconfig = (url: string, credentials: Credentials, name = `kubeconfig-${randomUUID()}`) =>
     plane.write(name, kubeconfigText(url, authority.cert, credentials));
 
   async function stop(): Promise<void> {
     kubelet.stop();
-    await plane.stop();
+    await Promise.all([containers.stop(), plane.stop()]);
     rmSync(dir, { recursive: true, force: true });
   }
 
@@ -98,7 +101,7 @@ export async function startCluster(options: ClusterOptions = {}) {
     /** Runs any program in `env`, and resolves whatever its exit status. */
     run: (command: string, args: string[], runOptions?: RunOptions) => run(command, args, inCluster(runOptions)),
     /** Call it again with the same name to change the node. */
-    addNode: (node: NodeOptions) => api.apply(nodeManifest(node, undefined)),
+    addNode: (node: NodeOptions) => api.apply(nodeManifest(node, kubeletPort)),
     kubeconfigFor: async (identity: Identity) => writeKubeconfig(server, await credentialsOf(identity)),
     /** The admin's kubeconfig for a relay or proxy on a loopback port. */
     kubeconfigVia: (port: number) => writeKubeconfig(`https://127.0.0.1:${port}`, admin),

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Api, ApiError, ignoreNotFound } from './api.ts';
+import type { Containers } from './containers.ts';
 import { type Exit, type Pod, type PodState, podStatus } from './pod-status.ts';
 
 /** A predicate, or text that one of the pod's images contains. */
@@ -11,14 +12,22 @@ const RETRY_MS = 200;
 /** Stands in for the kubelet of every node. By default a bound pod becomes ready, and a Job's pod succeeds. */
 export class Kubelet {
   readonly #api: Api;
+  readonly #containers: Containers;
+  readonly #exits = new Map<string, Exit>();
   readonly #pods = new Map<string, Pod>();
   readonly #reported = new Map<string, PodState>();
   readonly #queues = new Map<string, Promise<void>>();
   #rules: { match: PodMatch; state: PodState }[] = [];
   #stopped = false;
 
-  constructor(api: Api) {
+  constructor(api: Api, containers: Containers) {
     this.#api = api;
+    this.#containers = containers;
+  }
+
+  /** Pods of exactly this image really run: `entrypoint` (or their `command`) with their `args`. `set` overrules it. */
+  addImage(image: string, entrypoint: string[]): void {
+    this.#containers.addImage(image, entrypoint);
   }
 
   /** Puts matching pods, present and future, in a state. The latest rule wins. Resolves when present pods show it. */
@@ -54,7 +63,8 @@ export class Kubelet {
     if (type === 'ERROR') return;
     const { uid } = pod.metadata;
     if (type === 'DELETED') {
-      for (const map of [this.#pods, this.#reported, this.#queues]) map.delete(uid);
+      for (const map of [this.#pods, this.#reported, this.#queues, this.#exits]) map.delete(uid);
+      void this.#containers.kill(uid);
     } else {
       this.#pods.set(uid, pod);
       void this.#enqueue(uid);
@@ -92,8 +102,24 @@ export class Kubelet {
         .catch(ignoreNotFound);
     } else if (!finished) {
       const ruled = this.#rules.findLast(({ match }) => matches(pod, match))?.state;
-      await this.#report(pod, ruled ?? (pod.spec.restartPolicy === 'Always' ? 'ready' : 'succeeded'));
+      if (!ruled && this.#containers.canRun(pod)) await this.#run(pod);
+      else await this.#report(pod, ruled ?? (pod.spec.restartPolicy === 'Always' ? 'ready' : 'succeeded'));
     }
+  }
+
+  async #run(pod: Pod): Promise<void> {
+    const { uid } = pod.metadata;
+    const exit = this.#exits.get(uid);
+    if (exit) return this.#report(pod, exit.exitCode === 0 ? 'succeeded' : 'failed', exit);
+    if (this.#reported.get(uid) === 'ready') return;
+
+    await this.#report(pod, 'pending');
+    const { exited } = await this.#containers.ensureStarted(pod);
+    void exited.then((exitCode) => {
+      this.#exits.set(uid, { exitCode });
+      return this.#enqueue(uid);
+    });
+    await this.#report(pod, 'ready');
   }
 
   async #report(pod: Pod, state: PodState, exit?: Exit): Promise<void> {

@@ -15,7 +15,7 @@ export interface NodeOptions {
   conditions?: { type: string; status: string; reason?: string; message?: string }[];
 }
 
-export function nodeManifest(options: NodeOptions, kubeletPort: number | undefined): Manifest {
+export function nodeManifest(options: NodeOptions, kubeletPort: number): Manifest {
   const { name, labels, annotations, taints, nodeInfo, allocatable, ready = true, conditions = [] } = options;
   const capacity = { pods: '500', cpu: '192', memory: '2Ti', 'ephemeral-storage': '2Ti', ...allocatable };
   const readyCondition = ready
@@ -34,11 +34,9 @@ export function nodeManifest(options: NodeOptions, kubeletPort: number | undefin
       capacity,
       allocatable: capacity,
       conditions: [readyCondition, ...conditions],
-      // The API server fetches pod logs from here, so a node has an address only while our kubelet listens there.
-      ...(kubeletPort && {
-        addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
-        daemonEndpoints: { kubeletEndpoint: { Port: kubeletPort } },
-      }),
+      // The API server fetches pod logs from here.
+      addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
+      daemonEndpoints: { kubeletEndpoint: { Port: kubeletPort } },
       nodeInfo: {
         operatingSystem: 'linux',
         architecture: 'amd64',

@@ -20,8 +20,6 @@ const PHASES: Record<PodState, string> = {
 
 export interface Exit {
   exitCode: number;
-  /** The container's termination message. */
-  message?: string;
 }
 
 /** The status that a real kubelet reports for a pod in this state, as a strategic merge patch. */

@@ -1,7 +1,7 @@
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { listen, startCluster, type TestCluster, waitFor } from '../index.ts';
+import { binary, listen, startCluster, type TestCluster, waitFor } from '../index.ts';
 
 let cluster: TestCluster;
 beforeAll(async () => {
@@ -44,6 +44,40 @@ it('completes Jobs', async () => {
   const spec = { template: template('once', 'Never') };
   await cluster.apply({ apiVersion: 'batch/v1', kind: 'Job', metadata: { name: 'once' }, spec });
   expect(await cluster.kubectl(['wait', 'job/once', '--for=condition=Complete'])).toContain('condition met');
+});
+
+it("runs a pod's command with its ConfigMap and its own token, and serves the log", async () => {
+  cluster.kubelet.addImage('example.com/shell:1', ['sh', '-c']);
+  const script = `cat "$GREETING"; ${binary('kubectl')} auth whoami -o jsonpath={.status.userInfo.username}; exit 7`;
+  await cluster.apply([
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'shell' } },
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'files' }, data: { greeting: 'hello ' } },
+    {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'shell' },
+      spec: {
+        restartPolicy: 'Never',
+        serviceAccountName: 'shell',
+        volumes: [{ name: 'files', configMap: { name: 'files' } }],
+        containers: [
+          {
+            name: 'shell',
+            image: 'example.com/shell:1',
+            args: [script],
+            env: [{ name: 'GREETING', value: '/files/greeting' }],
+            volumeMounts: [{ name: 'files', mountPath: '/files' }],
+          },
+        ],
+      },
+    },
+  ]);
+  await cluster.kubectl([
+    'wait',
+    'pod/shell',
+    '--for=jsonpath={.status.containerStatuses[0].state.terminated.exitCode}=7',
+  ]);
+  expect(await cluster.kubectl(['logs', 'shell'])).toBe('hello system:serviceaccount:default:shell');
 });
 
 it.each([
