@@ -1,0 +1,5 @@
+fullnameOverride: agentgateway
+
+# Lets an HTTPRoute name an InferencePool.
+inferenceExtension:
+  enabled: true

@@ -1,0 +1,3 @@
+node:
+  enableWindows: false
+  tolerateAllTaints: true

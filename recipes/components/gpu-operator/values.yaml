@@ -1,0 +1,27 @@
+node-feature-discovery:
+  # Names that do not depend on the release's, for the readiness contract.
+  fullnameOverride: node-feature-discovery
+
+operator:
+  # It caches every node, and the chart's limit is sized for small clusters.
+  resources:
+    limits: {memory: 768Mi}
+
+driver:
+  # The long-term support branch, at the version that the pinned operator lists.
+  version: "580.173.02"
+  # GB200 runs only with the open modules, and GPUDirect RDMA over DMA-BUF needs them too.
+  kernelModuleType: open
+
+gdrcopy:
+  enabled: true
+
+# NVSentinel's GPU health monitor connects to this host engine.
+dcgm:
+  enabled: true
+
+dcgmExporter:
+  serviceMonitor:
+    enabled: true
+    # Keeps `pod` and `namespace` as those of the pod that uses the GPU, which the adapter's rules select on.
+    honorLabels: true

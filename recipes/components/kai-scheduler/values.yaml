@@ -1,0 +1,3 @@
+admission:
+  # With CDI the default runtime serves GPU pods, so they need no RuntimeClass.
+  gpuFractionRuntimeClassName: ""

@@ -1,0 +1,5 @@
+fullnameOverride: kgateway
+
+# Lets an HTTPRoute name an InferencePool.
+inferenceExtension:
+  enabled: true

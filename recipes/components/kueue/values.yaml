@@ -1,0 +1,1 @@
+fullnameOverride: kueue

@@ -1,0 +1,26 @@
+{{- $values := index .Values "skyhook-customizations" }}
+# Container-Optimized OS: sysctls only. They are safe to set under running work, so nodes are not held back.
+apiVersion: skyhook.nvidia.com/v1alpha1
+kind: Skyhook
+metadata:
+  name: tuning
+spec:
+  interruptionBudget: {{ toJson $values.interruptionBudget }}
+  additionalTolerations: {{ toJson $values.acceleratedTolerations }}
+  nodeSelectors:
+    {{- with $values.acceleratedNodeSelector }}
+    matchLabels: {{ toJson . }}
+    {{- else }}
+    matchExpressions: [{{ toJson $values.gpuNodes }}]
+    {{- end }}
+  {{- with $values.workloadSelector }}
+  podNonInterruptLabels:
+    matchLabels: {{ toJson . }}
+  {{- end }}
+  packages:
+    tuning:
+      image: ghcr.io/nvidia/skyhook-packages/nvidia-tuning-gke
+      version: 0.1.1
+      configMap: {{ pick $values "accelerator" "intent" | toJson }}
+      # Never a reboot: the package is applied again after each one, which would loop.
+      interrupt: {type: service, services: [systemd-sysctl]}

@@ -1,0 +1,6 @@
+# Names that do not depend on the release's.
+fullnameOverride: skyhook-operator
+
+# For packages that state no resources, such as the one that installs tuned.
+limitRange:
+  default: {cpu: "1", memory: 1Gi}

@@ -1,0 +1,10 @@
+apiVersion: aicr.run/v1
+kind: RecipeMetadata
+metadata:
+  name: h100-eks-training
+spec:
+  base: h100-eks
+  criteria: {service: eks, accelerator: h100, intent: training}
+  componentRefs:
+    - name: nodewright-customizations
+      overrides: {intent: multiNodeTraining}

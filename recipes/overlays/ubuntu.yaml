@@ -1,0 +1,7 @@
+apiVersion: aicr.run/v1
+kind: RecipeMetadata
+metadata:
+  name: ubuntu
+spec:
+  criteria: {os: ubuntu}
+  mixins: [os-ubuntu]

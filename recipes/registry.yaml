@@ -1,0 +1,585 @@
+# Every component: where its chart is, which version we pin, and what "ready" means for it.
+#
+# A contract here is also applied to other tools' recipes (`aicr validate --hydrate`), so it requires only what every
+# supported pin and values file has. Overlays require the rest. See docs/catalog.md.
+apiVersion: aicr.run/v1
+kind: ComponentRegistry
+components:
+  # GPUs
+
+  - name: gpu-operator
+    displayName: NVIDIA GPU Operator
+    valueOverrideKeys: [gpuoperator]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia
+      defaultChart: gpu-operator
+      defaultVersion: v26.7.0
+      defaultNamespace: gpu-operator
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: gpu-operator
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: gpu-operator}
+        - {kind: DaemonSet, name: nvidia-operator-validator}
+      # These two always exist, but run only on nodes that share GPUs through MPS, or that have MIG-capable GPUs.
+      allowIdle: [nvidia-device-plugin-mps-control-daemon, nvidia-mig-manager]
+    customChecks: [clusterPolicyReady]
+    nodeScheduling:
+      system:
+        nodeSelectorPaths:
+          - operator.nodeSelector
+          - node-feature-discovery.master.nodeSelector
+          - node-feature-discovery.gc.nodeSelector
+        tolerationPaths:
+          - operator.tolerations
+          - node-feature-discovery.master.tolerations
+          - node-feature-discovery.gc.tolerations
+      accelerated:
+        # The operator places its DaemonSets by its own node labels; the chart takes no selector for them.
+        tolerationPaths: [daemonsets.tolerations, node-feature-discovery.worker.tolerations]
+
+  - name: nvidia-dra-driver-gpu
+    displayName: DRA Driver for NVIDIA GPUs
+    valueOverrideKeys: [dradriver]
+    helm:
+      defaultRepository: oci://registry.k8s.io/dra-driver-nvidia/charts
+      defaultChart: dra-driver-nvidia-gpu
+      defaultVersion: 0.4.1
+      defaultNamespace: nvidia-dra-driver
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: nvidia-dra-driver
+      # Leaves out the DaemonSet that the controller makes for each ComputeDomain, which belongs to a user's job.
+      selector: {app.kubernetes.io/name: nvidia-dra-driver-gpu}
+      workloads:
+        - {kind: Deployment, name: nvidia-dra-driver-gpu-controller}
+    customChecks: [draKubeletPluginReady]
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [controller.nodeSelector]
+        tolerationPaths: [controller.tolerations]
+      accelerated:
+        nodeSelectorPaths: [kubeletPlugin.nodeSelector]
+        tolerationPaths: [kubeletPlugin.tolerations]
+
+  - name: nfd
+    displayName: Node Feature Discovery
+    valueOverrideKeys: [nodefeaturediscovery]
+    helm:
+      defaultRepository: https://kubernetes-sigs.github.io/node-feature-discovery/charts
+      defaultChart: node-feature-discovery
+      defaultVersion: 0.19.0
+      defaultNamespace: node-feature-discovery
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: node-feature-discovery
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: node-feature-discovery-master}
+        - {kind: Deployment, name: node-feature-discovery-gc}
+        - {kind: DaemonSet, name: node-feature-discovery-worker}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [master.nodeSelector, gc.nodeSelector]
+        tolerationPaths: [master.tolerations, gc.tolerations]
+      accelerated:
+        tolerationPaths: [worker.tolerations]
+
+  - name: nvsentinel
+    displayName: NVSentinel
+    valueOverrideKeys: [nv-sentinel]
+    helm:
+      defaultRepository: oci://ghcr.io/nvidia
+      defaultChart: nvsentinel
+      defaultVersion: v1.1.0
+      defaultNamespace: nvsentinel
+    contractEvidence: read
+    readiness:
+      namespace: nvsentinel
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: labeler}
+        - {kind: DaemonSet, name: platform-connectors}
+      # There is one health monitor for each DCGM version, and one syslog monitor for Kata nodes.
+      # An idle metadata-collector or regular syslog monitor is a fault: the labeler has found no driver.
+      allowIdle: [gpu-health-monitor-dcgm-*, syslog-health-monitor-kata]
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [global.systemNodeSelector]
+        tolerationPaths: [global.systemNodeTolerations]
+
+  # Node tuning
+
+  - name: nodewright-operator
+    displayName: NodeWright
+    valueOverrideKeys: [nodewright]
+    helm:
+      defaultRepository: oci://ghcr.io/nvidia/nodewright/charts
+      defaultChart: nodewright
+      defaultVersion: v0.19.0
+      # Where skyhook-operator ran, so that the operator keeps its state across the rename.
+      defaultNamespace: skyhook
+    contractEvidence: read
+    readiness:
+      namespace: skyhook
+      # The Deployment's name depends on the chart's age and values; these labels do not.
+      selector: {app.kubernetes.io/component: manager, control-plane: controller-manager}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [controllerManager.selectors]
+        tolerationPaths: [controllerManager.tolerations]
+
+  - name: nodewright-customizations
+    displayName: NodeWright tuning
+    valueOverrideKeys: [nodewrightcustomizations]
+    manifest:
+      defaultNamespace: skyhook
+    manifestVersion: 1.0.0
+    contractEvidence: rendered
+    customChecks: [skyhookReady]
+    nodeScheduling:
+      accelerated:
+        nodeSelectorPaths: [acceleratedNodeSelector]
+        tolerationPaths: [acceleratedTolerations]
+
+  - name: skyhook-operator
+    displayName: Skyhook
+    valueOverrideKeys: [skyhook]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia/skyhook
+      defaultChart: skyhook-operator
+      defaultVersion: v0.14.0
+      defaultNamespace: skyhook
+    contractEvidence: rendered
+    readiness:
+      namespace: skyhook
+      selector: {app.kubernetes.io/component: manager, control-plane: controller-manager}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [controllerManager.selectors]
+        tolerationPaths: [controllerManager.tolerations]
+
+  - name: skyhook-customizations
+    displayName: Skyhook tuning
+    valueOverrideKeys: [skyhookcustomizations]
+    manifest:
+      defaultNamespace: skyhook
+    manifestVersion: 1.0.0
+    contractEvidence: rendered
+    customChecks: [skyhookReady]
+    nodeScheduling:
+      accelerated:
+        nodeSelectorPaths: [acceleratedNodeSelector]
+        tolerationPaths: [acceleratedTolerations]
+
+  # Networking and storage
+
+  - name: network-operator
+    displayName: NVIDIA Network Operator
+    valueOverrideKeys: [networkoperator]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia
+      defaultChart: network-operator
+      defaultVersion: 26.1.2
+      defaultNamespace: nvidia-network-operator
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: nvidia-network-operator
+      # The whole namespace, to take in the drivers and plugins of a NicClusterPolicy.
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: network-operator}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [operator.nodeSelector]
+        tolerationPaths: [operator.tolerations]
+
+  - name: gke-nccl-tcpxo
+    displayName: GPUDirect-TCPXO for GKE
+    valueOverrideKeys: [gkenccltcpxo]
+    manifest:
+      defaultNamespace: kube-system
+    manifestVersion: 1.0.0
+    contractEvidence: rendered
+    readiness:
+      namespace: kube-system
+      workloads:
+        - {kind: DaemonSet, name: nccl-tcpxo-installer}
+        - {kind: DaemonSet, name: device-injector}
+
+  - name: aws-efa
+    displayName: AWS EFA device plugin
+    valueOverrideKeys: [awsefa, efa]
+    helm:
+      defaultRepository: https://aws.github.io/eks-charts
+      defaultChart: aws-efa-k8s-device-plugin
+      defaultVersion: v0.5.30
+      defaultNamespace: kube-system
+    contractEvidence: rendered
+    readiness:
+      namespace: kube-system
+      selector: {app.kubernetes.io/name: aws-efa-k8s-device-plugin}
+    nodeScheduling:
+      accelerated:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
+
+  - name: aws-ebs-csi-driver
+    displayName: AWS EBS CSI driver
+    valueOverrideKeys: [awsebscsidriver, ebscsidriver]
+    helm:
+      defaultRepository: https://kubernetes-sigs.github.io/aws-ebs-csi-driver
+      defaultChart: aws-ebs-csi-driver
+      defaultVersion: 2.64.0
+      defaultNamespace: kube-system
+    contractEvidence: rendered
+    readiness:
+      namespace: kube-system
+      selector: {app.kubernetes.io/name: aws-ebs-csi-driver}
+      workloads:
+        - {kind: Deployment, name: ebs-csi-controller}
+        - {kind: DaemonSet, name: ebs-csi-node}
+      # The chart makes this one by default, with or without Windows nodes.
+      allowIdle: [ebs-csi-node-windows]
+    nodeScheduling:
+      # The node plugin tolerates every taint already.
+      system:
+        nodeSelectorPaths: [controller.nodeSelector]
+        tolerationPaths: [controller.tolerations]
+
+  # Certificates and monitoring
+
+  - name: cert-manager
+    displayName: cert-manager
+    valueOverrideKeys: [certmanager]
+    helm:
+      defaultRepository: https://charts.jetstack.io
+      defaultChart: cert-manager
+      defaultVersion: v1.21.1
+      defaultNamespace: cert-manager
+    contractEvidence: rendered
+    readiness:
+      namespace: cert-manager
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: cert-manager}
+        - {kind: Deployment, name: cert-manager-cainjector}
+        - {kind: Deployment, name: cert-manager-webhook}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector, webhook.nodeSelector, cainjector.nodeSelector, startupapicheck.nodeSelector]
+        tolerationPaths: [tolerations, webhook.tolerations, cainjector.tolerations, startupapicheck.tolerations]
+
+  - name: prometheus-operator-crds
+    displayName: Prometheus Operator CRDs
+    valueOverrideKeys: [prometheusoperatorcrds]
+    helm:
+      defaultRepository: https://prometheus-community.github.io/helm-charts
+      defaultChart: prometheus-operator-crds
+      # Moves with kube-prometheus-stack: both charts must carry the same operator version.
+      defaultVersion: 31.0.1
+      defaultNamespace: monitoring
+    contractEvidence: rendered
+    crds:
+      - alertmanagerconfigs.monitoring.coreos.com
+      - alertmanagers.monitoring.coreos.com
+      - podmonitors.monitoring.coreos.com
+      - probes.monitoring.coreos.com
+      - prometheusagents.monitoring.coreos.com
+      - prometheuses.monitoring.coreos.com
+      - prometheusrules.monitoring.coreos.com
+      - scrapeconfigs.monitoring.coreos.com
+      - servicemonitors.monitoring.coreos.com
+      - thanosrulers.monitoring.coreos.com
+
+  - name: kube-prometheus-stack
+    displayName: kube-prometheus-stack
+    valueOverrideKeys: [prometheus, kubeprometheusstack]
+    helm:
+      defaultRepository: https://prometheus-community.github.io/helm-charts
+      defaultChart: kube-prometheus-stack
+      defaultVersion: 88.5.3
+      defaultNamespace: monitoring
+    contractEvidence: rendered
+    readiness:
+      namespace: monitoring
+      # Takes in Alertmanager where it is installed: the operator copies this label to its StatefulSets.
+      selector: {app.kubernetes.io/part-of: kube-prometheus-stack}
+      workloads:
+        - {kind: Deployment, name: kube-prometheus-operator}
+        - {kind: StatefulSet, name: prometheus-kube-prometheus-prometheus}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths:
+          - prometheusOperator.nodeSelector
+          - prometheusOperator.admissionWebhooks.patch.nodeSelector
+          - prometheus.prometheusSpec.nodeSelector
+          - alertmanager.alertmanagerSpec.nodeSelector
+          - grafana.nodeSelector
+          - kube-state-metrics.nodeSelector
+        tolerationPaths:
+          - prometheusOperator.tolerations
+          - prometheusOperator.admissionWebhooks.patch.tolerations
+          - prometheus.prometheusSpec.tolerations
+          - alertmanager.alertmanagerSpec.tolerations
+          - grafana.tolerations
+          - kube-state-metrics.tolerations
+
+  - name: prometheus-adapter
+    displayName: Prometheus Adapter
+    valueOverrideKeys: [prometheusadapter]
+    helm:
+      defaultRepository: https://prometheus-community.github.io/helm-charts
+      defaultChart: prometheus-adapter
+      defaultVersion: 5.3.0
+      defaultNamespace: monitoring
+    contractEvidence: rendered
+    readiness:
+      namespace: monitoring
+      selector: {app.kubernetes.io/name: prometheus-adapter}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
+
+  - name: k8s-ephemeral-storage-metrics
+    displayName: Ephemeral storage metrics
+    valueOverrideKeys: [k8sephemeralstoragemetrics]
+    helm:
+      defaultRepository: https://jmcgrath207.github.io/k8s-ephemeral-storage-metrics/chart
+      defaultChart: k8s-ephemeral-storage-metrics
+      defaultVersion: 1.21.3
+      defaultNamespace: monitoring
+    contractEvidence: rendered
+    readiness:
+      namespace: monitoring
+      # A value decides whether this is a Deployment or a DaemonSet.
+      selector: {app.kubernetes.io/name: k8s-ephemeral-storage-metrics}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
+
+  # Scheduling and training
+
+  - name: kai-scheduler
+    displayName: KAI Scheduler
+    valueOverrideKeys: [kaischeduler]
+    helm:
+      defaultRepository: oci://ghcr.io/kai-scheduler/kai-scheduler
+      defaultChart: kai-scheduler
+      defaultVersion: v0.17.0
+      defaultNamespace: kai-scheduler
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: kai-scheduler
+      selector: {}
+      # The chart installs only the operator, which creates the other six.
+      workloads:
+        - {kind: Deployment, name: kai-operator}
+        - {kind: Deployment, name: admission}
+        - {kind: Deployment, name: binder}
+        - {kind: Deployment, name: kai-scheduler-default}
+        - {kind: Deployment, name: pod-grouper}
+        - {kind: Deployment, name: podgroup-controller}
+        - {kind: Deployment, name: queue-controller}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [global.nodeSelector]
+        tolerationPaths: [global.tolerations]
+
+  - name: kueue
+    displayName: Kueue
+    helm:
+      defaultRepository: oci://registry.k8s.io/kueue/charts
+      defaultChart: kueue
+      defaultVersion: 0.19.2
+      defaultNamespace: kueue-system
+    contractEvidence: rendered
+    readiness:
+      namespace: kueue-system
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [controllerManager.nodeSelector]
+        tolerationPaths: [controllerManager.tolerations]
+
+  - name: kubeflow-trainer
+    displayName: Kubeflow Trainer
+    valueOverrideKeys: [kubeflowtrainer, trainer]
+    helm:
+      defaultRepository: oci://ghcr.io/kubeflow/charts
+      defaultChart: kubeflow-trainer
+      defaultVersion: 2.3.0
+      defaultNamespace: kubeflow
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: kubeflow
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: kubeflow-trainer-controller-manager}
+        - {kind: Deployment, name: jobset-controller}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [manager.nodeSelector, jobset.controller.nodeSelector]
+        tolerationPaths: [manager.tolerations, jobset.controller.tolerations]
+
+  # Inference
+
+  - name: dynamo-crds
+    displayName: Dynamo CRDs
+    valueOverrideKeys: [dynamocrds]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
+      defaultChart: dynamo-crds
+      defaultVersion: 0.9.0
+      defaultNamespace: dynamo-system
+    contractEvidence: read
+    crds:
+      - dynamocomponentdeployments.nvidia.com
+      - dynamographdeploymentrequests.nvidia.com
+      - dynamographdeployments.nvidia.com
+      - dynamographdeploymentscalingadapters.nvidia.com
+      - dynamomodels.nvidia.com
+      - dynamoworkermetadatas.nvidia.com
+
+  - name: dynamo-platform
+    displayName: NVIDIA Dynamo
+    valueOverrideKeys: [dynamoplatform, dynamo]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia/ai-dynamo
+      defaultChart: dynamo-platform
+      defaultVersion: 0.9.0
+      defaultNamespace: dynamo-system
+    contractEvidence: read
+    readiness:
+      namespace: dynamo-system
+      # The whole namespace, to take in Grove, etcd and NATS where they are subcharts.
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager}
+    nodeScheduling:
+      system:
+        tolerationPaths: [dynamo-operator.controllerManager.tolerations, grove.tolerations]
+
+  - name: grove
+    displayName: Grove
+    helm:
+      defaultRepository: oci://ghcr.io/ai-dynamo/grove
+      defaultChart: grove-charts
+      defaultVersion: v0.1.0-alpha.11
+      defaultNamespace: dynamo-system
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: dynamo-system
+      workloads:
+        - {kind: Deployment, name: grove-operator}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
+
+  - name: k8s-nim-operator
+    displayName: NVIDIA NIM Operator
+    valueOverrideKeys: [nimoperator, nim]
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia
+      defaultChart: k8s-nim-operator
+      defaultVersion: 3.1.2
+      defaultNamespace: nvidia-nim
+    ownsCRDs: true
+    contractEvidence: rendered
+    readiness:
+      namespace: nvidia-nim
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [operator.nodeSelector]
+        tolerationPaths: [operator.tolerations]
+
+  - name: agentgateway-crds
+    displayName: agentgateway CRDs
+    valueOverrideKeys: [agentgatewaycrds]
+    helm:
+      defaultRepository: oci://cr.agentgateway.dev/charts
+      defaultChart: agentgateway-crds
+      defaultVersion: v1.4.1
+      defaultNamespace: agentgateway-system
+    contractEvidence: rendered
+    crds:
+      - agentgatewaybackends.agentgateway.dev
+      - agentgatewayparameters.agentgateway.dev
+      - agentgatewaypolicies.agentgateway.dev
+
+  - name: agentgateway
+    displayName: agentgateway
+    helm:
+      defaultRepository: oci://cr.agentgateway.dev/charts
+      defaultChart: agentgateway
+      defaultVersion: v1.4.1
+      defaultNamespace: agentgateway-system
+    contractEvidence: rendered
+    readiness:
+      namespace: agentgateway-system
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: agentgateway}
+        # The proxy that the controller creates for the Gateway of this name.
+        - {kind: Deployment, name: inference-gateway}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
+
+  - name: kgateway-crds
+    displayName: kgateway CRDs
+    valueOverrideKeys: [kgatewaycrds]
+    helm:
+      defaultRepository: oci://cr.kgateway.dev/kgateway-dev/charts
+      defaultChart: kgateway-crds
+      defaultVersion: v2.0.0
+      defaultNamespace: kgateway-system
+    contractEvidence: read
+    crds:
+      - backends.gateway.kgateway.dev
+      - directresponses.gateway.kgateway.dev
+      - gatewayextensions.gateway.kgateway.dev
+      - gatewayparameters.gateway.kgateway.dev
+      - httplistenerpolicies.gateway.kgateway.dev
+      - trafficpolicies.gateway.kgateway.dev
+      # The Gateway API and its inference extension. kgateway needs them, and the chart does not carry them.
+      - gatewayclasses.gateway.networking.k8s.io
+      - gateways.gateway.networking.k8s.io
+      - grpcroutes.gateway.networking.k8s.io
+      - httproutes.gateway.networking.k8s.io
+      - referencegrants.gateway.networking.k8s.io
+      - inferencepools.inference.networking.k8s.io
+      - inferencemodelrewrites.inference.networking.x-k8s.io
+      - inferenceobjectives.inference.networking.x-k8s.io
+      - inferencepoolimports.inference.networking.x-k8s.io
+      - inferencepools.inference.networking.x-k8s.io
+
+  - name: kgateway
+    displayName: kgateway
+    helm:
+      defaultRepository: oci://cr.kgateway.dev/kgateway-dev/charts
+      defaultChart: kgateway
+      defaultVersion: v2.0.0
+      defaultNamespace: kgateway-system
+    contractEvidence: read
+    readiness:
+      namespace: kgateway-system
+      selector: {}
+      workloads:
+        - {kind: Deployment, name: kgateway}
+        - {kind: Deployment, name: inference-gateway}
+    nodeScheduling:
+      system:
+        nodeSelectorPaths: [nodeSelector]
+        tolerationPaths: [tolerations]
