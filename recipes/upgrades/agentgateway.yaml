@@ -1,0 +1,112 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: agentgateway
+replaces:
+  component: kgateway
+  verdict: manual
+  summary: >-
+    agentgateway is a separate controller with its own GatewayClass, policies and namespace, so it is
+    installed beside kgateway and traffic is moved to a new address.
+  stepsByDeployer:
+    - deployers: [helm, helmfile]
+      steps:
+        - &prepare-crds
+          id: prepare-crds
+          description: Follow the steps of agentgateway-crds up to and including its deploy step.
+          reason: agentgateway 1.4 needs Gateway API 1.4 to 1.6, which the bundle does not install.
+        - &install
+          id: install
+          description: >-
+            Deploy agentgateway from the new bundle, then run `kubectl -n agentgateway-system wait
+            gateway/inference-gateway --for=condition=Programmed --timeout=5m`. If clients are outside
+            the cluster, first bundle with `--set agentgateway:gateway.serviceType=LoadBalancer`.
+          reason: The new Gateway's Service is ClusterIP by default, where kgateway's was a load balancer.
+        - &move-routes
+          id: move-routes
+          description: >-
+            Rewrite your gateway.kgateway.dev objects as AgentgatewayPolicy, AgentgatewayBackend and
+            AgentgatewayParameters. Then add inference-gateway in agentgateway-system to the parentRefs
+            of each route, and recreate your own Gateways with the class agentgateway.
+          reason: >-
+            agentgateway ignores kgateway's policies, so a route that moves first is served without
+            its authentication and rate limits.
+        - &move-clients
+          id: move-clients
+          description: >-
+            Send a request through the address in `kubectl -n agentgateway-system get gateway
+            inference-gateway`, then point DNS and clients at it.
+        - id: remove-kgateway
+          description: >-
+            Remove the old parentRefs, then run `kubectl -n kgateway-system delete gateway
+            inference-gateway` and `helm uninstall kgateway -n kgateway-system`.
+          reason: The new bundle leaves kgateway and its load balancer running.
+    - deployers: [argocd, argocd-helm]
+      steps:
+        - *prepare-crds
+        - id: keep-kgateway
+          description: Copy kgateway's Application and values into the new bundle for now.
+          reason: Otherwise the sync that adds agentgateway prunes it while it still serves traffic.
+        - *install
+        - *move-routes
+        - *move-clients
+        - id: remove-kgateway
+          description: >-
+            Remove the old parentRefs and run `kubectl -n kgateway-system delete gateway
+            inference-gateway`. Remove kgateway's Application from Git, and delete what `kubectl -n
+            kgateway-system get all` still lists.
+          reason: An Application without the resources finalizer leaves its objects behind.
+    - deployers: [flux]
+      steps:
+        - *prepare-crds
+        - id: keep-kgateway
+          description: >-
+            Find kgateway's HelmReleases with `flux get helmreleases -A`, and run `flux suspend
+            helmrelease` on each.
+          reason: >-
+            Flux does not uninstall a suspended HelmRelease when it is pruned, so kgateway keeps
+            serving.
+        - *install
+        - *move-routes
+        - *move-clients
+        - id: remove-kgateway
+          description: >-
+            Remove the old parentRefs and run `kubectl -n kgateway-system delete gateway
+            inference-gateway`. Find the kgateway release with `helm list -A`, and uninstall it.
+
+transitions:
+  - from: ">=1.3.0 <1.4.0"
+    to: "1.4.1"
+    verdict: manual
+    summary: >-
+      Gateway API 1.4 becomes the minimum, CEL can no longer read a body over the buffer limit, and
+      the musl images are discontinued.
+    stepsByDeployer:
+      - steps:
+          - id: upgrade-gateway-api
+            description: >-
+              Run `kubectl apply --server-side --force-conflicts -f
+              https://github.com/kubernetes-sigs/gateway-api/releases/download/v1.6.0/standard-install.yaml`,
+              or experimental-install.yaml if the cluster is on that channel. Write TCPRoutes as v1.
+            reason: The controller is built against Gateway API 1.6 and reads TCPRoute at v1.
+          - id: review-body-policies
+            description: >-
+              Review each policy whose CEL reads request.body or response.body. Use bodyPrefix where
+              the start of the body is enough.
+            reason: >-
+              Over the buffer limit, 2 MB by default, the expression now fails where it used to see
+              a truncated body.
+          - id: check-images-and-clients
+            description: >-
+              Replace any musl image in your values or AgentgatewayParameters with the standard one.
+              Make MCP clients expect a guardrail's rejection as HTTP 200 with a JSON-RPC error.
+          - id: upgrade
+            description: >-
+              Deploy agentgateway-crds and then agentgateway from the new bundle. Run `kubectl -n
+              agentgateway-system wait gateway --all --for=condition=Programmed --timeout=5m`.
+    affectedResources:
+      - {group: agentgateway.dev, kinds: [AgentgatewayPolicy, AgentgatewayParameters]}
+      - {group: gateway.networking.k8s.io, kinds: [TCPRoute]}
+    affectedComponents: [agentgateway-crds]
+    references:
+      - https://github.com/agentgateway/website/blob/main/content/docs/kubernetes/latest/reference/release-notes.md
+      - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/reference/versions.md

@@ -1,0 +1,321 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: cert-manager
+# cert-manager asks for one minor version at a time, each at its latest patch, so no record spans two.
+transitions:
+  - from: ">=1.17.0 <1.18.0"
+    to: "1.18.6"
+    verdict: manual
+    summary: >-
+      Private keys now rotate on every renewal by default, old CertificateRequests are deleted, and
+      HTTP-01 Ingress paths become Exact.
+    stepsByDeployer:
+      - deployers: [helm]
+        steps:
+          - &back-up
+            id: back-up
+            description: >-
+              Run `kubectl get issuers,clusterissuers,certificates -A -o yaml >
+              cert-manager-backup.yaml`.
+            reason: cert-manager advises a backup before every upgrade.
+          - &pin-key-rotation
+            id: pin-key-rotation
+            description: >-
+              List the Certificates that rely on the default with `kubectl get certificates -A -o
+              json | jq -r '.items[] | select(.spec.privateKey.rotationPolicy == null) |
+              .metadata.namespace + "/" + .metadata.name'`. Set spec.privateKey.rotationPolicy to
+              Never in the manifest of each one whose key must not change, such as a CA or a pinned
+              key.
+            reason: The default goes from Never to Always, so the next renewal replaces the key.
+          - &keep-request-history
+            id: keep-request-history
+            description: >-
+              Set spec.revisionHistoryLimit on each Certificate whose past CertificateRequests you
+              need.
+            reason: The default becomes 1, and the upgrade deletes the older requests.
+          - &check-ingress-nginx
+            id: check-ingress-nginx
+            description: >-
+              If ACME HTTP-01 challenges pass through ingress-nginx, run its v1.12.6, v1.13.2 or
+              later, or set the cert-manager value
+              config.featureGates.ACMEHTTP01IngressPathTypeExact to false.
+            reason: >-
+              With strict path validation, earlier ingress-nginx versions reject the challenge path.
+          - id: upgrade
+            description: >-
+              Run `helm upgrade cert-manager cert-manager --repo https://charts.jetstack.io
+              --version v1.18.6 -n cert-manager --reset-then-reuse-values --wait`.
+          - &check-certificates
+            id: check-certificates
+            description: >-
+              Run `kubectl -n cert-manager rollout status deployment -l
+              app.kubernetes.io/instance=cert-manager`, then confirm that `kubectl get certificates
+              -A` shows each one Ready.
+            reason: >-
+              Other components' webhooks depend on these certificates, so go no further until they
+              are.
+      - deployers: [helmfile]
+        steps:
+          - *back-up
+          - *pin-key-rotation
+          - *keep-request-history
+          - *check-ingress-nginx
+          - id: upgrade
+            description: >-
+              Set the cert-manager release's version to v1.18.6 and run
+              `helmfile -l name=cert-manager sync`.
+          - *check-certificates
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - *pin-key-rotation
+          - *keep-request-history
+          - *check-ingress-nginx
+          - id: upgrade
+            description: >-
+              Commit targetRevision v1.18.6 for the chart in cert-manager's Application, and
+              wait until it is Synced and Healthy.
+          - *check-certificates
+      - deployers: [flux]
+        steps:
+          - *back-up
+          - *pin-key-rotation
+          - *keep-request-history
+          - *check-ingress-nginx
+          - id: upgrade
+            description: >-
+              Commit spec.chart.spec.version v1.18.6 in cert-manager's HelmRelease, and wait
+              until it is Ready.
+          - *check-certificates
+    affectedResources:
+      - {group: cert-manager.io, kinds: [Certificate, CertificateRequest]}
+    references:
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/upgrading/upgrading-1.17-1.18.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/release-notes/release-notes-1.18.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/installation/upgrade.md
+
+  - from: ">=1.18.0 <1.19.0"
+    to: "1.19.6"
+    verdict: manual
+    summary: >-
+      HTTP-01 solvers are validated more strictly, ACME metrics lose a label, and the edit role loses
+      rights on Challenges and Orders.
+    stepsByDeployer:
+      - deployers: [helm]
+        steps:
+          - *back-up
+          - &check-solvers
+            id: check-solvers
+            description: >-
+              In each Issuer and ClusterIssuer, leave at most one of class, ingressClassName and
+              name in an http01.ingress solver.
+            reason: The webhook now rejects a solver that sets several.
+          - &grant-acme-access
+            id: grant-acme-access
+            description: >-
+              If your own tooling creates Challenges or writes Orders (acme.cert-manager.io), give
+              it a Role that allows this.
+            reason: >-
+              From v1.19.6 and v1.20.3 the aggregated edit role no longer does
+              (GHSA-8rvj-mm4h-c258).
+          - &update-acme-queries
+            id: update-acme-queries
+            description: >-
+              In dashboards and alerts on certmanager_acme_client_request_count and
+              certmanager_acme_client_request_duration_seconds, use the label action for path.
+            reason: The path label is gone.
+          - id: upgrade
+            description: >-
+              Run `helm upgrade cert-manager cert-manager --repo https://charts.jetstack.io
+              --version v1.19.6 -n cert-manager --reset-then-reuse-values --wait`.
+          - *check-certificates
+      - deployers: [helmfile]
+        steps:
+          - *back-up
+          - *check-solvers
+          - *grant-acme-access
+          - *update-acme-queries
+          - id: upgrade
+            description: >-
+              Set the cert-manager release's version to v1.19.6 and run
+              `helmfile -l name=cert-manager sync`.
+          - *check-certificates
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - *check-solvers
+          - *grant-acme-access
+          - *update-acme-queries
+          - id: upgrade
+            description: >-
+              Commit targetRevision v1.19.6 for the chart in cert-manager's Application, and
+              wait until it is Synced and Healthy.
+          - *check-certificates
+      - deployers: [flux]
+        steps:
+          - *back-up
+          - *check-solvers
+          - *grant-acme-access
+          - *update-acme-queries
+          - id: upgrade
+            description: >-
+              Commit spec.chart.spec.version v1.19.6 in cert-manager's HelmRelease, and wait
+              until it is Ready.
+          - *check-certificates
+    affectedResources:
+      - {group: cert-manager.io, kinds: [Issuer, ClusterIssuer]}
+    references:
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/upgrading/upgrading-1.18-1.19.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/release-notes/release-notes-1.19.md
+
+  - from: ">=1.19.0 <1.20.0"
+    to: "1.20.3"
+    verdict: manual
+    summary: >-
+      The containers run as another user and group, and the new key rotation default can no longer be
+      switched off.
+    precondition: cert-manager 1.20 supports Kubernetes 1.32 to 1.35.
+    stepsByDeployer:
+      - deployers: [helm]
+        steps:
+          - *back-up
+          - &drop-rotation-gate
+            id: drop-rotation-gate
+            description: >-
+              If your values set config.featureGates.DefaultPrivateKeyRotationPolicyAlways, remove
+              it, after setting rotationPolicy to Never on the Certificates that need it.
+            reason: The gate can no longer be disabled.
+          - &allow-new-user
+            id: allow-new-user
+            description: >-
+              If an admission policy or a mounted volume expects user 1000 or group 0 for
+              cert-manager, allow 65532 for both.
+            reason: The images' default user and group changed.
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Run `helm upgrade cert-manager cert-manager --repo https://charts.jetstack.io
+              --version v1.20.3 -n cert-manager --reset-then-reuse-values --wait`.
+          - *check-certificates
+      - deployers: [helmfile]
+        steps:
+          - *back-up
+          - *drop-rotation-gate
+          - *allow-new-user
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Set the cert-manager release's version to v1.20.3 and run
+              `helmfile -l name=cert-manager sync`.
+          - *check-certificates
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - *drop-rotation-gate
+          - *allow-new-user
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Commit targetRevision v1.20.3 for the chart in cert-manager's Application, and
+              wait until it is Synced and Healthy.
+          - *check-certificates
+      - deployers: [flux]
+        steps:
+          - *back-up
+          - *drop-rotation-gate
+          - *allow-new-user
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Commit spec.chart.spec.version v1.20.3 in cert-manager's HelmRelease, and wait
+              until it is Ready.
+          - *check-certificates
+    affectedResources:
+      - {group: cert-manager.io, kinds: [Certificate]}
+    references:
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/upgrading/upgrading-1.19-1.20.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/release-notes/release-notes-1.20.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/README.md
+
+  - from: ">=1.20.0 <1.21.0"
+    to: "1.21.1"
+    verdict: manual
+    summary: >-
+      The controller can no longer request tokens for its own ServiceAccount, three metrics values are
+      removed, and the metrics port is renamed.
+    precondition: cert-manager 1.21 supports Kubernetes 1.33 to 1.36.
+    stepsByDeployer:
+      - deployers: [helm]
+        steps:
+          - *back-up
+          - &grant-token-requests
+            id: grant-token-requests
+            description: >-
+              Run `kubectl get issuers,clusterissuers -A -o yaml | grep -A3 serviceAccountRef`. If
+              an issuer names the controller's own ServiceAccount (cert-manager), add a Role and
+              RoleBinding that let the controller create serviceaccounts/token for it.
+            reason: >-
+              The chart drops the cert-manager-tokenrequest Role, so such Vault and Route53 issuers
+              would stop authenticating.
+          - &drop-metrics-values
+            id: drop-metrics-values
+            description: >-
+              Remove prometheus.servicemonitor.targetPort, prometheus.servicemonitor.path and
+              prometheus.podmonitor.path from your values. In your own scrape settings, rename the
+              Service port tcp-prometheus-servicemonitor to http-metrics.
+            reason: The chart's schema refuses the removed values, which fails the upgrade.
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Run `helm upgrade cert-manager cert-manager --repo https://charts.jetstack.io
+              --version v1.21.1 -n cert-manager --reset-then-reuse-values --wait`.
+          - *check-certificates
+      - deployers: [helmfile]
+        steps:
+          - *back-up
+          - *grant-token-requests
+          - *drop-metrics-values
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Set the cert-manager release's version to v1.21.1 and run
+              `helmfile -l name=cert-manager sync`.
+          - *check-certificates
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - *grant-token-requests
+          - *drop-metrics-values
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Commit targetRevision v1.21.1 for the chart in cert-manager's Application, and
+              wait until it is Synced and Healthy.
+          - *check-certificates
+      - deployers: [flux]
+        steps:
+          - *back-up
+          - *grant-token-requests
+          - *drop-metrics-values
+          - *grant-acme-access
+          - id: upgrade
+            description: >-
+              Commit spec.chart.spec.version v1.21.1 in cert-manager's HelmRelease, and wait
+              until it is Ready.
+          - *check-certificates
+    affectedResources:
+      - {group: cert-manager.io, kinds: [Issuer, ClusterIssuer]}
+    references:
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/upgrading/upgrading-1.20-1.21.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/release-notes/release-notes-1.21.md
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/README.md
+
+  - from: "1.21.0"
+    to: "1.21.1"
+    verdict: safe
+    summary: Bug fixes and dependency updates.
+    verifiedBy: >-
+      Model-labelled from the v1.21.1 release notes and a diff of both rendered charts, in which only
+      image tags and version labels differ. No live upgrade was run.
+    references:
+      - https://github.com/cert-manager/website/blob/master/content/docs/releases/release-notes/release-notes-1.21.md

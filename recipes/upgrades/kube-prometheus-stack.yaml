@@ -1,0 +1,98 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: kube-prometheus-stack
+# The chart's major versions ask only for the matching CRDs, so one record spans them all.
+# prometheus-operator-crds is an added component in this move and shows no steps, so they are here.
+transitions:
+  - from: ">=81.2.2 <88.5.3"
+    to: "88.5.3"
+    verdict: manual
+    summary: >-
+      The CRDs move to the prometheus-operator-crds release at operator v0.93.1, Grafana goes to 13,
+      and Prometheus and node-exporter use distroless images.
+    reversible: false
+    reversibleNotes: >-
+      Grafana 13 migrates dashboards and folders to new tables on its first start. Going back to
+      Grafana 12 with a persistent database needs a backup from before the upgrade.
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps:
+          - &save-state
+            id: save-state
+            description: >-
+              Export the dashboards that were made in Grafana's UI, or back up its database if it has
+              a volume. Run `kubectl -n monitoring get pvc`: if Prometheus has no claim there, its
+              history will be lost.
+            reason: Every pod restarts, and an emptyDir does not outlive its pod.
+          - &prepare-grafana
+            id: prepare-grafana
+            description: >-
+              Coming from chart 83 or earlier, update your Grafana plugins, replace the image renderer
+              plugin with the renderer service, and make API clients name data sources by uid.
+            reason: Grafana 13 moves to React 19, drops that plugin and disables the numeric-id API.
+          - &check-values
+            id: check-values
+            description: >-
+              If you mirror images, add prometheus v3.14.0-distroless and node-exporter
+              v1.12.1-distroless. If you set kube-state-metrics.networkPolicy.flavor to cilium, supply
+              that policy yourself.
+            reason: >-
+              Chart 85 changed the default images, and the subchart no longer renders a
+              CiliumNetworkPolicy.
+          - &check-objects
+            id: check-objects
+            description: >-
+              In your monitoring.coreos.com manifests, start each remote-write, remote-read and OAuth2
+              token URL with http:// or https://, use no negative limit, and give a ScrapeConfig only
+              one of basicAuth, authorization and oauth2.
+            reason: Operator v0.90 to v0.93 added these validations.
+          - id: adopt-crds
+            description: >-
+              Run `for crd in $(kubectl get crd -o name | grep '\.monitoring\.coreos\.com$'); do
+              kubectl label --overwrite $crd app.kubernetes.io/managed-by=Helm; kubectl annotate
+              --overwrite $crd meta.helm.sh/release-name=prometheus-operator-crds
+              meta.helm.sh/release-namespace=monitoring; done`. Do not delete the CRDs.
+            reason: >-
+              Helm refuses to install prometheus-operator-crds over CRDs that it does not own, and
+              deleting them would delete every Prometheus, ServiceMonitor and rule.
+          - id: apply-crds
+            description: >-
+              Run `helm template prometheus-operator-crds --version 31.0.1 --repo
+              https://prometheus-community.github.io/helm-charts | kubectl apply --server-side
+              --force-conflicts --field-manager=helm -f -`.
+            reason: If kubectl ever applied these CRDs, Helm 4 otherwise fails on a field conflict.
+          - &upgrade
+            id: upgrade
+            description: >-
+              Deploy prometheus-operator-crds and then kube-prometheus-stack from the new bundle. Run
+              `kubectl -n monitoring wait prometheus,alertmanager --all --for=condition=Available
+              --timeout=10m`.
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *save-state
+          - *prepare-grafana
+          - *check-values
+          - *check-objects
+          - id: protect-crds
+            description: >-
+              Run `kubectl get crd -o name | grep '\.monitoring\.coreos\.com$' | xargs -I{} kubectl
+              annotate --overwrite {} argocd.argoproj.io/sync-options=Prune=false,Delete=false`.
+            reason: >-
+              The CRDs leave this Application, and pruning them would delete every Prometheus,
+              ServiceMonitor and rule.
+          - id: fix-grafana-password
+            description: >-
+              Put Grafana's admin-user and admin-password in a Secret of your own in monitoring, and
+              name it in the value grafana.admin.existingSecret.
+            reason: >-
+              The bundle sets no password. Argo CD cannot look up the present one, so each render
+              would generate another.
+          - *upgrade
+    affectedResources:
+      - group: monitoring.coreos.com
+        kinds: [Prometheus, PrometheusAgent, AlertmanagerConfig, ScrapeConfig]
+    affectedComponents: [prometheus-operator-crds]
+    references:
+      - https://github.com/prometheus-community/helm-charts/blob/kube-prometheus-stack-88.5.3/charts/kube-prometheus-stack/UPGRADE.md
+      - https://github.com/prometheus-operator/prometheus-operator/blob/main/CHANGELOG.md
+      - https://github.com/grafana/grafana/blob/main/docs/sources/upgrade-guide/upgrade-v13.0/index.md

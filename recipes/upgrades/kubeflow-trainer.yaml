@@ -1,0 +1,148 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: kubeflow-trainer
+# Trainer lets 2.1 and 2.2 go straight to 2.3, but no further: a record for a later version must
+# start from 2.3.
+transitions:
+  - from: ">=2.1.0 <2.2.0"
+    to: ">=2.2.0 <=2.2.1"
+    verdict: manual
+    summary: >-
+      TrainJobs lose podTemplateOverrides, labels and annotations in favour of runtimePatches, and
+      runtimes lose their Torch settings.
+    precondition: &no-suspended-jobs >-
+      No TrainJob is suspended or queued. Its JobSet would be rebuilt without the removed fields.
+    requires: &not-suspended
+      - {group: trainer.kubeflow.org, kind: TrainJob, field: spec.suspend, in: [false]}
+    reversible: false
+    reversibleNotes: The API server drops the removed fields from stored objects as they are written.
+    stepsByDeployer:
+      - steps:
+          - &back-up
+            id: back-up
+            description: >-
+              Run `kubectl get trainjobs,trainingruntimes,clustertrainingruntimes -A -o yaml >
+              trainer-backup.yaml`.
+          - &clear-old-jobs
+            id: clear-old-jobs
+            description: >-
+              Run `kubectl get trainjobs -A -o json | jq -r '.items[] |
+              select(.spec.trainer.numProcPerNode | type == "string") | .metadata.namespace + "/" +
+              .metadata.name'`. Let the TrainJobs that it lists finish, then delete them.
+            reason: >-
+              numProcPerNode becomes an integer. A stored auto, cpu or gpu stays as it is, even on a
+              finished job, and the new controller cannot decode it.
+          - &rewrite-manifests
+            id: rewrite-manifests
+            description: >-
+              In what submits TrainJobs, move spec.podTemplateOverrides, spec.labels and
+              spec.annotations to spec.runtimePatches. In your runtimes, remove numProcPerNode and
+              elasticPolicy from mlPolicy.torch. If Kueue queues TrainJobs, run Kueue 0.17 or later.
+            reason: The 2.2 CRDs no longer have these fields.
+          - &move-metrics-port
+            id: move-metrics-port
+            description: If you scrape the controller's Service on port 8080, use 8443.
+          - &upgrade
+            id: upgrade
+            description: >-
+              Deploy kubeflow-trainer from the new bundle, which also applies the chart's crds/
+              folders. Then run `kubectl -n kubeflow rollout status
+              deployment/kubeflow-trainer-controller-manager deployment/jobset-controller`.
+    affectedResources: &affected
+      - {group: trainer.kubeflow.org, kinds: [TrainJob, TrainingRuntime, ClusterTrainingRuntime]}
+    references:
+      - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.2.md
+
+  - from: ">=2.2.0 <2.3.0"
+    to: "2.3.0"
+    verdict: manual
+    summary: >-
+      The Trainer CRDs become part of the release, which must adopt them and from then on deletes
+      them when it is uninstalled.
+    reversible: false
+    reversibleNotes: &crds-at-risk >-
+      Uninstalling 2.3.0 deletes the Trainer CRDs with every TrainJob and runtime. So does a rollback
+      to an earlier chart, unless the CRDs carry the annotations that the steps add.
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps:
+          - *back-up
+          - &adopt-crds
+            id: adopt-crds
+            description: >-
+              Run `for kind in trainjobs trainingruntimes clustertrainingruntimes; do kubectl label
+              --overwrite crd $kind.trainer.kubeflow.org app.kubernetes.io/managed-by=Helm; kubectl
+              annotate --overwrite crd $kind.trainer.kubeflow.org helm.sh/resource-policy=keep
+              meta.helm.sh/release-name=kubeflow-trainer meta.helm.sh/release-namespace=kubeflow;
+              done`.
+            reason: >-
+              Helm refuses to upgrade over CRDs that the release does not own. The keep policy saves
+              them in a rollback, though not in an uninstall.
+          - &apply-crds
+            id: apply-crds
+            description: >-
+              Run `helm pull oci://ghcr.io/kubeflow/charts/kubeflow-trainer --version 2.3.0 && helm
+              template kubeflow-trainer-2.3.0.tgz --show-only 'templates/crd/*' | kubectl apply
+              --server-side --force-conflicts --field-manager=helm -f -`.
+            reason: If kubectl ever applied these CRDs, Helm 4 otherwise fails on a field conflict.
+          - &adopt-runtime
+            id: adopt-runtime
+            description: >-
+              If the ClusterTrainingRuntime torch-distributed exists and no release owns it, run
+              `kubectl label --overwrite clustertrainingruntime torch-distributed
+              app.kubernetes.io/managed-by=Helm && kubectl annotate --overwrite clustertrainingruntime
+              torch-distributed meta.helm.sh/release-name=kubeflow-trainer-post
+              meta.helm.sh/release-namespace=kubeflow`.
+            reason: The bundle installs it in the release kubeflow-trainer-post.
+          - *upgrade
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - &protect-crds
+            id: protect-crds
+            description: >-
+              Run `for kind in trainjobs trainingruntimes clustertrainingruntimes; do kubectl annotate
+              --overwrite crd $kind.trainer.kubeflow.org
+              argocd.argoproj.io/sync-options=Prune=false,Delete=false; done`.
+            reason: Deleting these CRDs would delete every TrainJob and runtime.
+          - *upgrade
+    affectedResources: *affected
+    references:
+      - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.3.md
+      - https://github.com/kubeflow/trainer/pull/3655
+
+  - from: ">=2.1.0 <2.2.0"
+    to: "2.3.0"
+    skips: ["2.2.0"]
+    verdict: manual
+    summary: >-
+      TrainJobs lose podTemplateOverrides, labels and annotations in favour of runtimePatches, and the
+      Trainer CRDs become part of the release, which must adopt them.
+    precondition: *no-suspended-jobs
+    requires: *not-suspended
+    reversible: false
+    reversibleNotes: *crds-at-risk
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps:
+          - *back-up
+          - *clear-old-jobs
+          - *rewrite-manifests
+          - *move-metrics-port
+          - *adopt-crds
+          - *apply-crds
+          - *adopt-runtime
+          - *upgrade
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *back-up
+          - *clear-old-jobs
+          - *rewrite-manifests
+          - *move-metrics-port
+          - *protect-crds
+          - *upgrade
+    affectedResources: *affected
+    references:
+      - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.2.md
+      - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.3.md
+      - https://github.com/kubeflow/trainer/pull/3655

@@ -1,0 +1,119 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: kueue
+# Kueue allows a jump over a minor version if the notes of each one crossed are followed, so the
+# record from 0.17 to 0.19 holds the steps of both.
+transitions:
+  - from: ">=0.17.1 <0.18.0"
+    to: ">=0.18.2 <=0.18.6"
+    verdict: manual
+    summary: >-
+      Kueue stops managing jobs in kube-system and in its own namespace, and a flag and a metric
+      label are replaced.
+    stepsByDeployer:
+      - steps:
+          - &move-system-jobs
+            id: move-system-jobs
+            description: >-
+              Run `kubectl get workloads.kueue.x-k8s.io -n kube-system`, and again for kueue-system.
+              Move any job that they list to another namespace.
+            reason: From 0.18.0 the webhooks of every integration skip both namespaces.
+          - &replace-flag-and-label
+            id: replace-flag-and-label
+            description: >-
+              If you pass --visibility-server-port, set visibilityServer.bindPort in the manager's
+              configuration instead. In queries on kueue_evicted_workloads_once_total, use the label
+              underlying_cause for detailed_reason.
+            reason: Both old names are removed in 0.18.0.
+          - &check-topology-settings
+            id: check-topology-settings
+            description: >-
+              If you turn the TopologyAwareScheduling gate off, turn off the TAS gates that depend on
+              it in the same change, TASRecomputeAssignmentWithinSchedulingCycle among them. If you
+              create Workloads yourself, set podSetSliceRequiredTopology and a podSetSliceSize above
+              zero together or not at all.
+            reason: >-
+              From 0.18.5 and 0.19.1 the manager refuses such gates at start-up, and the webhook
+              rejects such Workloads.
+          - &check-ray-and-lws
+            id: check-ray-and-lws
+            description: >-
+              Add 500m of CPU and 200Mi of ClusterQueue quota for each RayJob in SidecarMode. Change
+              any automation that resizes a managed LeaderWorkerSet's groups to recreate it instead.
+            reason: >-
+              The Ray submitter now counts against quota, and leaderWorkerTemplate.size is immutable.
+          - &upgrade
+            id: upgrade
+            description: >-
+              Deploy kueue from the new bundle, run `kubectl -n kueue-system rollout status
+              deployment/kueue-controller-manager`, then `kubectl wait clusterqueues --all
+              --for=condition=Active`.
+            reason: The CRDs are chart templates, so the release upgrades them.
+    affectedResources: &affected
+      - {group: kueue.x-k8s.io, kinds: [Workload, ClusterQueue]}
+    references:
+      - https://github.com/kubernetes-sigs/kueue/blob/main/CHANGELOG/CHANGELOG-0.18.md
+
+  - from: ">=0.18.0 <0.19.2"
+    to: "0.19.2"
+    verdict: manual
+    summary: >-
+      Workloads whose pods are not ready in 30 minutes are now evicted, and Kubeflow Training v1 jobs
+      are no longer managed by default.
+    stepsByDeployer:
+      - steps:
+          - &set-pods-ready-timeout
+            id: set-pods-ready-timeout
+            description: >-
+              If a job can take over 30 minutes to get all its pods ready, for image pulls or new GPU
+              nodes, raise waitForPodsReady.timeout in managerConfig.controllerManagerConfigYaml, or
+              enable the DisableWaitForPodsReady gate in controllerManager.featureGates.
+            reason: >-
+              From 0.19.0 waitForPodsReady is on unless disabled, and evicts and requeues such a job.
+          - &keep-training-v1
+            id: keep-training-v1
+            description: >-
+              If you queue PyTorchJob, TFJob, PaddleJob, XGBoostJob or JAXJob objects, list their
+              kubeflow.org integrations under integrations.frameworks in the same configuration.
+            reason: The 0.19 chart leaves them out, so these jobs would run outside any quota.
+          - &drop-removed-gates
+            id: drop-removed-gates
+            description: >-
+              Remove these feature gates if you set them: DynamicResourceAllocation (now
+              KueueDRAIntegration), DRAExtendedResources, LendingLimit, LocalQueueDefaulting,
+              MultiKueueBatchJobWithManagedBy, SanitizePodSets and MultiKueueAllowInsecureKubeconfigs.
+            reason: The manager does not start with an unknown gate, and the last is locked off.
+          - &add-ray-autoscaler-quota
+            id: add-ray-autoscaler-quota
+            description: >-
+              Add 500m of CPU and 512Mi of ClusterQueue quota for each autoscaling RayCluster.
+            reason: The autoscaler sidecar now counts against quota.
+          - *check-topology-settings
+          - *check-ray-and-lws
+          - *upgrade
+    affectedResources: *affected
+    references:
+      - https://github.com/kubernetes-sigs/kueue/blob/main/CHANGELOG/CHANGELOG-0.19.md
+
+  - from: ">=0.17.1 <0.18.0"
+    to: "0.19.2"
+    skips: ["0.18.2"]
+    verdict: manual
+    summary: >-
+      Workloads whose pods are not ready in 30 minutes are now evicted, and Kueue stops managing
+      Kubeflow Training v1 jobs and jobs in system namespaces by default.
+    stepsByDeployer:
+      - steps:
+          - *move-system-jobs
+          - *replace-flag-and-label
+          - *set-pods-ready-timeout
+          - *keep-training-v1
+          - *drop-removed-gates
+          - *add-ray-autoscaler-quota
+          - *check-topology-settings
+          - *check-ray-and-lws
+          - *upgrade
+    affectedResources: *affected
+    references:
+      - https://github.com/kubernetes-sigs/kueue/blob/main/CHANGELOG/CHANGELOG-0.18.md
+      - https://github.com/kubernetes-sigs/kueue/blob/main/CHANGELOG/CHANGELOG-0.19.md
