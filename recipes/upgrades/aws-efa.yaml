@@ -31,8 +31,8 @@ transitions:
               daemonset/aws-efa-k8s-device-plugin`.
           - id: compare-efa-nodes
             description: >-
-              List the nodes again. If one has lost its EFA devices, add its instance type to the
-              chart's list in supportedInstanceLabels.values.
+              List the nodes again. If one has lost its EFA devices, add its taints to the value
+              tolerations, or its instance type to the chart's list in supportedInstanceLabels.values.
             reason: >-
               By default the chart picks nodes by instance type, and v0.5.30 drops dl1.24xlarge. A
               rollout also succeeds when it selects no node.

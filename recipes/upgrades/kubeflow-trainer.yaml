@@ -85,16 +85,21 @@ transitions:
               template kubeflow-trainer-2.3.0.tgz --show-only 'templates/crd/*' | kubectl apply
               --server-side --force-conflicts --field-manager=helm -f -`.
             reason: If kubectl ever applied these CRDs, Helm 4 otherwise fails on a field conflict.
-          - &adopt-runtime
-            id: adopt-runtime
+          - &check-runtime-image
+            id: check-runtime-image
             description: >-
-              If the ClusterTrainingRuntime torch-distributed exists and no release owns it, run
-              `kubectl label --overwrite clustertrainingruntime torch-distributed
-              app.kubernetes.io/managed-by=Helm && kubectl annotate --overwrite clustertrainingruntime
-              torch-distributed meta.helm.sh/release-name=kubeflow-trainer-post
-              meta.helm.sh/release-namespace=kubeflow`.
-            reason: The bundle installs it in the release kubeflow-trainer-post.
+              Compare the image of the ClusterTrainingRuntime torch-distributed in the cluster with
+              the bundle's. To keep the present one, set the value torchImage.
+            reason: New TrainJobs that name no image would get another PyTorch and CUDA.
           - *upgrade
+          - &replace-runtime
+            id: replace-runtime
+            description: >-
+              If torch-distributed was applied with kubectl, run `kubectl delete clustertrainingruntime
+              torch-distributed` now. Then deploy kubeflow-trainer-post, which creates it again.
+            reason: >-
+              Helm will not install over an object that kubectl manages. The 2.3 controller keeps a
+              copy of the runtime for each TrainJob and lifts the finalizer, so do this after it runs.
       - deployers: [argocd, argocd-helm]
         steps:
           - *back-up
@@ -105,6 +110,7 @@ transitions:
               --overwrite crd $kind.trainer.kubeflow.org
               argocd.argoproj.io/sync-options=Prune=false,Delete=false; done`.
             reason: Deleting these CRDs would delete every TrainJob and runtime.
+          - *check-runtime-image
           - *upgrade
     affectedResources: *affected
     references:
@@ -131,8 +137,9 @@ transitions:
           - *move-metrics-port
           - *adopt-crds
           - *apply-crds
-          - *adopt-runtime
+          - *check-runtime-image
           - *upgrade
+          - *replace-runtime
       - deployers: [argocd, argocd-helm]
         steps:
           - *back-up
@@ -140,6 +147,7 @@ transitions:
           - *rewrite-manifests
           - *move-metrics-port
           - *protect-crds
+          - *check-runtime-image
           - *upgrade
     affectedResources: *affected
     references:
