@@ -1,0 +1,32 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import standalone from 'ajv/dist/standalone/index.js';
+import { DOCUMENTS } from '../src/documents/index.ts';
+
+const folder = new URL('../generated/', import.meta.url);
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder);
+
+for (const [name, definition] of Object.entries(DOCUMENTS)) {
+  const schema = JSON.parse(JSON.stringify(definition));
+  const ajv = new Ajv({
+    allErrors: true,
+    allowUnionTypes: true,
+    code: { source: true, esm: true },
+    // Messages are ours, and counting code points would pull ajv's runtime into every command.
+    messages: false,
+    unicode: false,
+    logger: false,
+  });
+  const validator = standalone.default(ajv, ajv.compile(schema));
+  if (validator.includes('require('))
+    throw new Error(`the ${name} schema needs ajv at run time: give the items of each uniqueItems list a scalar type`);
+  writeFileSync(
+    new URL(`${name}.js`, folder),
+    `${validator}\nexport const compiled = { schema: ${/const (schema\d+) =/.exec(validator)?.[1]}, validate };\n`,
+  );
+  writeFileSync(
+    new URL(`${name}.d.ts`, folder),
+    'export declare const compiled: { schema: object; validate: (value: unknown) => boolean };\n',
+  );
+}

@@ -1,0 +1,36 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { compiled } from '../generated/bundle-info.js';
+import { type DocumentType, loadDocument } from './document/load.ts';
+import type { BundleInfo } from './documents/bundle-info.ts';
+import type { Recipe } from './documents/recipe.ts';
+import { InputError } from './errors.ts';
+import { RECIPE } from './recipe.ts';
+import { readSource, type Source } from './source.ts';
+
+export const BUNDLE_INFO: DocumentType<BundleInfo> = { compiled };
+
+/** A recipe, read from its own file or from a bundle. */
+export interface Artifact {
+  recipe: Recipe;
+  source: Source;
+  /** `info` is unset in bundles that Go AICR wrote before v0.22. */
+  bundle?: { folder: string; info?: BundleInfo };
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+export function readArtifact(path: string): Artifact {
+  if (!isFolder(path)) {
+    const source = readSource(path);
+    return { recipe: loadDocument(RECIPE, source), source };
+  }
+  const [recipePath, infoPath] = [join(path, 'recipe.yaml'), join(path, 'bundle-info.yaml')];
+  if (!existsSync(recipePath))
+    throw new InputError([{ file: path, message: 'is not a bundle: it has no recipe.yaml' }]);
+  const source = readSource(recipePath);
+  const info = existsSync(infoPath) ? loadDocument(BUNDLE_INFO, readSource(infoPath)) : undefined;
+  return { recipe: loadDocument(RECIPE, source), source, bundle: { folder: path, info } };
+}

@@ -1,0 +1,12 @@
+export const API_VERSION = 'aicr.run/v1';
+export const WORKLOAD_KINDS = ['Deployment', 'DaemonSet', 'StatefulSet'] as const;
+export const CUSTOM_CHECKS = ['clusterPolicyReady', 'skyhookReady', 'draKubeletPluginReady'] as const;
+export const CRITERIA = ['service', 'accelerator', 'os', 'intent', 'platform'] as const;
+export const PHASES = ['deployment', 'performance', 'conformance'] as const;
+export const DEPLOYERS = ['helm', 'helmfile', 'argocd', 'argocd-helm', 'flux'] as const;
+
+export type WorkloadKind = (typeof WORKLOAD_KINDS)[number];
+export type CustomCheck = (typeof CUSTOM_CHECKS)[number];
+export type Criterion = (typeof CRITERIA)[number];
+export type Phase = (typeof PHASES)[number];
+export type Deployer = (typeof DEPLOYERS)[number];

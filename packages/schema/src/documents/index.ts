@@ -1,0 +1,16 @@
+import { BundleInfoSchema } from './bundle-info.ts';
+import { MixinSchema, OverlaySchema } from './overlay.ts';
+import { RecipeSchema } from './recipe.ts';
+import { RegistrySchema } from './registry.ts';
+
+/**
+ * Each definition becomes `generated/<name>.js`, a precompiled validator with its JSON Schema. Only the build imports
+ * this folder's values, because loading TypeBox would cost more than a whole command; other code uses `import type`.
+ */
+export const DOCUMENTS = {
+  'bundle-info': BundleInfoSchema,
+  mixin: MixinSchema,
+  overlay: OverlaySchema,
+  recipe: RecipeSchema,
+  registry: RegistrySchema,
+};

@@ -1,0 +1,28 @@
+const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+
+/** One line with no control or direction characters, so that text from a file or a cluster cannot drive a terminal. */
+export function printable(text: string): string {
+  return text
+    .replace(/[\t\r\n]+/g, ' ')
+    .replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** One line that Markdown shows as written, in a table cell too. */
+export function escapeMarkdown(text: string): string {
+  return printable(text).replace(/[\\`*_[\]<>|&~#$@]/g, '\\$&');
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** `a, b, c and 4 more`: a list that stays short however large the cluster is. */
+export function summarise(names: readonly string[], limit = 5): string {
+  const shown = names.slice(0, limit).join(', ');
+  return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
+}
+
+/** Orders by code unit, so that output does not depend on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

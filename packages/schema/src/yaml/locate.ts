@@ -1,0 +1,49 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import { type Flaw, formatPath, type Problem } from '../errors.ts';
+import type { Source } from '../source.ts';
+
+// Finding positions takes a second, ten times slower parse, which is not worth a long wait.
+const MAX_LOCATED_LENGTH = 2 * 1024 * 1024;
+
+/** The offset of the deepest part of the path that the text spells out. */
+function offsetOf(document: Document.Parsed, { path, inKey }: Flaw): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range[0] ?? 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.source === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const marker = pair && (inKey || !isScalar(node)) ? pair.key : node;
+    if (!isNode(marker)) break;
+    offset = marker.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+function parseLayout({ text }: Source) {
+  const lineCounter = new LineCounter();
+  const all: Document.Parsed[] =
+    text.length > MAX_LOCATED_LENGTH ? [] : parseAllDocuments(text, { lineCounter, uniqueKeys: false });
+  return { lineCounter, documents: all.filter(({ contents }) => !isScalar(contents) || contents.value !== null) };
+}
+
+const layouts = new WeakMap<Source, ReturnType<typeof parseLayout>>();
+
+/** Gives a flaw its file, line and column. `index` counts the non-empty documents of a stream. */
+export function locateFlaw(source: Source, flaw: Flaw, index = 0): Problem {
+  const layout = layouts.get(source) ?? parseLayout(source);
+  layouts.set(source, layout);
+  const document = layout.documents[index];
+  const position = document && layout.lineCounter.linePos(offsetOf(document, flaw));
+  return {
+    file: source.name,
+    ...(position && { line: position.line, column: position.col }),
+    ...(flaw.path.length > 0 && { field: formatPath(flaw.path) }),
+    message: flaw.message,
+  };
+}
+
+/** The flaws as problems, in the order of their lines. */
+export function locate(source: Source, flaws: readonly Flaw[], index = 0): Problem[] {
+  return flaws.map((flaw) => locateFlaw(source, flaw, index)).sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+}

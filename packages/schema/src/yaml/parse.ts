@@ -1,0 +1,71 @@
+import jsYaml from 'js-yaml';
+import { declaredField, fieldSchema, type JsonSchema, wantsText } from '../document/json-schema.ts';
+import { InputError } from '../errors.ts';
+import type { Source } from '../source.ts';
+import { isMap, type Values } from '../values.ts';
+import { KUBERNETES_YAML, Spelled } from './scalars.ts';
+
+const MAX_DEPTH = 100;
+const MAX_ALIAS_GROWTH = 1_000_000;
+const VERSION_KEY = /(?:version|^tag|[a-z]Tag)$/i;
+
+/** Copies parsed YAML into plain data, reading each unquoted scalar as what its field holds, within the alias limits. */
+function settle(root: unknown, rootSchema: JsonSchema | undefined, source: Source): unknown {
+  let budget = 2 * source.text.length + MAX_ALIAS_GROWTH;
+  const refuse = (message: string) => new InputError([{ file: source.name, message }]);
+
+  function visit(value: unknown, schema: JsonSchema | undefined, key: string, depth: number): unknown {
+    budget -= 1 + key.length + (typeof value === 'string' ? value.length : 0);
+    if (budget < 0) throw refuse(`its YAML aliases expand by more than the limit of ${MAX_ALIAS_GROWTH} characters`);
+    if (depth > MAX_DEPTH) throw refuse(`its YAML aliases nest deeper than the limit of ${MAX_DEPTH} levels`);
+    if (value === null || typeof value === 'string') return value;
+    if (typeof value !== 'object' || value instanceof Spelled) {
+      if (schema && wantsText(schema)) return String(value);
+      if (!(value instanceof Spelled)) return value;
+      return typeof value.value === 'number' && !schema?.type && VERSION_KEY.test(key) ? value.text : value.value;
+    }
+    if (Array.isArray(value)) return value.map((item) => visit(item, schema?.items, '', depth + 1));
+    const fields: [string, unknown][] = [];
+    for (const [name, field] of Object.entries(value)) {
+      // A declared field with nothing after its colon is unset, as it is for Kubernetes.
+      if (field === null && declaredField(schema, name)) continue;
+      fields.push([name, visit(field, fieldSchema(schema, name), name, depth + 1)]);
+    }
+    return Object.fromEntries(fields);
+  }
+  return visit(root, rootSchema, '', 0);
+}
+
+function loadAll(source: Source): unknown[] {
+  try {
+    const options = { schema: KUBERNETES_YAML, maxDepth: MAX_DEPTH };
+    return jsYaml.loadAll(source.text, null, options).filter((document) => document !== null);
+  } catch (error) {
+    if (!(error instanceof jsYaml.YAMLException)) throw error;
+    const position = error.mark && { line: error.mark.line + 1, column: error.mark.column + 1 };
+    throw new InputError([{ file: source.name, ...position, message: `invalid YAML: ${error.reason}` }], {
+      cause: error,
+    });
+  }
+}
+
+/** Every non-empty document of a YAML or JSON file. With a schema, a number or boolean in a text field keeps its text. */
+export function parseYamlStream(source: Source, schema?: JsonSchema): unknown[] {
+  return settle(loadAll(source), schema && { items: schema }, source) as unknown[];
+}
+
+/** The one document of a YAML or JSON file, or `undefined` if it is empty. */
+export function parseYaml(source: Source, schema?: JsonSchema): unknown {
+  const documents = parseYamlStream(source, schema);
+  if (documents.length > 1) {
+    throw new InputError([{ file: source.name, message: `holds ${documents.length} YAML documents; expected one` }]);
+  }
+  return documents[0];
+}
+
+/** A Helm values file. An empty one sets nothing. */
+export function parseValues(source: Source): Values {
+  const values = parseYaml(source) ?? {};
+  if (!isMap(values)) throw new InputError([{ file: source.name, message: 'expected a map of Helm values' }]);
+  return values;
+}
