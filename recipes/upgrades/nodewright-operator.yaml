@@ -1,0 +1,161 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: nodewright-operator
+replaces:
+  component: skyhook-operator
+  renamed: true
+  verdict: manual
+  summary: >-
+    The release is renamed and must take over the old one's objects. Never uninstall skyhook-operator: its
+    pre-delete hook and its CRD templates delete every Skyhook.
+  stepsByDeployer:
+    - deployers: [helm, helmfile]
+      steps:
+        - &back-up
+          id: back-up
+          description: >-
+            Wait until `kubectl get skyhooks` shows only complete, paused or disabled, then run
+            `kubectl get skyhooks,deploymentpolicies.skyhook.nvidia.com -o yaml > skyhooks.yaml`.
+          reason: The next steps stop the old operator, and a rollout that it leaves unfinished cannot resume.
+        - id: hand-over
+          description: >-
+            Run `helm get manifest skyhook-operator -n skyhook | kubectl annotate -n skyhook --overwrite -f -
+            meta.helm.sh/release-name=nodewright-operator`. Keep the new release in the old one's namespace.
+          reason: Helm refuses to install over objects that another release owns, and cannot move a release.
+        - &forget-release
+          id: forget-release
+          description: Run `kubectl delete secret -A -l owner=helm,name=skyhook-operator`.
+          reason: This drops the old release's history without running its hooks or deleting its objects.
+        - &delete-deployment
+          id: delete-deployment
+          description: >-
+            Run `kubectl delete deployment -n skyhook -l app.kubernetes.io/instance=skyhook-operator`, just before
+            you deploy nodewright-operator.
+          reason: Its selector holds the release name and is immutable. New nodes stay tainted until an operator runs.
+    - deployers: [argocd, argocd-helm]
+      steps:
+        - *back-up
+        - id: orphan-application
+          description: >-
+            Turn off automated sync on the parent Application and on skyhook-operator. Then run `kubectl patch
+            application skyhook-operator -n argocd --type merge -p '{"metadata":{"finalizers":null}}'` and
+            `kubectl delete application skyhook-operator -n argocd`, and remove it from Git.
+          reason: Without finalizers, Argo CD leaves the CRDs and Skyhooks for the new Application to adopt.
+        - *delete-deployment
+    - deployers: [flux]
+      steps:
+        - *back-up
+        - id: orphan-helmrelease
+          description: >-
+            Commit `spec.suspend: true` on the skyhook-operator HelmRelease. Once `flux get helmreleases -A` shows
+            it suspended, remove it in a second commit.
+          reason: Flux uninstalls a deleted HelmRelease unless it is suspended.
+        - *forget-release
+        - *delete-deployment
+transitions:
+  - from: "<0.18.0"
+    to: ">=0.18.0 <=0.19.0"
+    verdict: manual
+    summary: >-
+      Skyhook (skyhook.nvidia.com) becomes NodeWright (nodewright.nvidia.com). The operator mirrors each old object
+      and copies its node state, and the old objects turn read-only.
+    precondition: >-
+      No Skyhook is rolling out. The new operator does nothing while one is, and a node caught midway stays cordoned.
+    requires:
+      - {group: skyhook.nvidia.com, kind: Skyhook, field: status.status, in: [complete, paused, disabled]}
+    reversible: false
+    reversibleNotes: >-
+      The old operator can be put back only while the Skyhooks exist and before the old node state is pruned, 24 hours
+      after the upgrade by default (controllerManager.manager.env.legacyCleanupDelay). Later it re-runs every package.
+    skips: ["0.19.0"]
+    moves: [chart]
+    stepsByDeployer:
+      - deployers: [helm, helmfile]
+        steps:
+          - &review-values
+            id: review-values
+            description: >-
+              Drop any `controllerManager.kubeRbacProxy` values. Scrape metrics over HTTPS on port 8443 with a bearer
+              token. If you mirror images, add those of ghcr.io/nvidia/nodewright and alpine/kubectl.
+            reason: The metrics proxy and plain port 8080 are gone, and the images left nvcr.io in v0.16.0.
+          - id: deploy-operator
+            description: >-
+              Deploy only the operator: run `install.sh` in the bundle's nodewright-operator folder, or
+              `helmfile sync -l name=nodewright-operator`.
+            reason: The operator must mirror the Skyhooks before anything else declares a NodeWright of the same name.
+          - &check-mirror
+            id: check-mirror
+            description: >-
+              Run `kubectl get nodewrights`. Every Skyhook needs a NodeWright of the same name and status, annotated
+              `nodewright.nvidia.com/mirrored-from`. `kubectl get jobs -n skyhook` should show no package running.
+            reason: That shows the node state was carried over, so nothing re-runs and no node reboots.
+          - id: rename-objects
+            description: >-
+              Deploy nodewright-customizations as its own steps say. In manifests of your own, change only `apiVersion`
+              to nodewright.nvidia.com/v1alpha1 and `kind: Skyhook` to NodeWright, and apply them.
+            reason: Label keys under skyhook.nvidia.com in selectors are yours; rewriting them would match no node.
+          - &delete-legacy
+            id: delete-legacy
+            description: >-
+              Run `kubectl delete skyhooks.skyhook.nvidia.com --all`, then
+              `kubectl delete deploymentpolicies.skyhook.nvidia.com --all`.
+            reason: The NodeWrights stay. A policy cannot be deleted while a Skyhook refers to it.
+          - &check-paused
+            id: check-paused
+            description: >-
+              Resume or enable a migrated NodeWright only when `kubectl get pods -A -l skyhook.nvidia.com/name=NAME`
+              lists nothing.
+            reason: Stages now run as Jobs, and the operator does not wait for a package pod of the old kind.
+          - &rename-taint
+            id: rename-taint
+            description: >-
+              In node templates and tolerations, change the taint key skyhook.nvidia.com to nodewright.nvidia.com. Move
+              dashboards from `skyhook_*` to `nodewright_*` metrics.
+            reason: >-
+              The operator now applies the new key. It still removes the old one and publishes the old metrics, but only
+              until the old API group is dropped.
+          - &review-timing
+            id: review-timing
+            description: >-
+              Raise `controllerManager.manager.env.jobBackoffLimit` for packages that rely on retries, and set
+              `spec.drainConfig.timeout` if a drain must not wait forever.
+            reason: A failing stage now stops after four attempts, and from v0.19.0 a drain waits for pods to terminate.
+      - deployers: [argocd, argocd-helm, flux]
+        steps:
+          - *review-values
+          - id: deploy-operator
+            description: Commit only the nodewright-operator release, leave the Skyhooks as they are, and let it sync.
+            reason: The operator must mirror the Skyhooks before Git declares a NodeWright of the same name.
+          - *check-mirror
+          - id: rename-objects
+            description: >-
+              In one commit, swap skyhook-customizations for nodewright-customizations and, in manifests of your own,
+              change only `apiVersion` to nodewright.nvidia.com/v1alpha1 and `kind: Skyhook` to NodeWright.
+            reason: While Git holds both, the mirror can overwrite the NodeWright from the stale Skyhook.
+          - *delete-legacy
+          - *check-paused
+          - *rename-taint
+          - *review-timing
+    affectedResources:
+      - {group: skyhook.nvidia.com, kinds: [Skyhook, DeploymentPolicy]}
+    affectedComponents: [nodewright-customizations]
+    references:
+      - https://github.com/NVIDIA/nodewright/blob/198824ea925143586208f96d84400eda82ee011a/docs/getting-started/migration.md
+      - https://github.com/NVIDIA/nodewright/blob/046c18c8d3377ebb1016d761eef87062fffd55c9/operator/RELEASE_NOTES.md
+      - https://github.com/NVIDIA/nodewright/blob/cf199def62cacabfc904714a37a0088c87ea4f3a/chart/RELEASE_NOTES.md
+  - from: ">=0.18.0 <0.19.0"
+    to: "0.19.0"
+    verdict: manual
+    summary: A drain now ends when the evicted pods have terminated, and no longer when their eviction is accepted.
+    stepsByDeployer:
+      - steps:
+          - id: bound-drains
+            description: >-
+              Set `spec.drainConfig.timeout` on each NodeWright that interrupts nodes, above the longest termination
+              grace period of the pods there.
+            reason: There is no default, so a pod that never terminates holds its node in in_progress.
+          - id: deploy
+            description: Deploy nodewright-operator from the new bundle.
+            reason: The notes for this release ask for no other change.
+    references:
+      - https://github.com/NVIDIA/nodewright/blob/046c18c8d3377ebb1016d761eef87062fffd55c9/operator/RELEASE_NOTES.md
