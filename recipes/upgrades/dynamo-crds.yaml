@@ -1,0 +1,45 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: dynamo-crds
+# Sources: https://github.com/ai-dynamo/dynamo/pull/6466 and the templates in deploy/helm/charts/crds of that repository.
+removal:
+  verdict: manual
+  summary: >-
+    From dynamo-platform 1.0 the operator applies its own CRDs. Drop this release without deleting them: not every one
+    has a keep policy, and deleting a CRD deletes all its objects.
+  stepsByDeployer:
+    - deployers: [helm, helmfile]
+      steps:
+        - &platform-first
+          id: platform-first
+          description: Keep dynamo-crds until dynamo-platform 1.0 or later runs, with `dynamo-operator.upgradeCRD` on.
+          reason: Earlier operators do not manage the CRDs.
+        - &forget-release
+          id: forget-release
+          description: Run `kubectl delete secret -A -l owner=helm,name=dynamo-crds`. Do not run `helm uninstall`.
+          reason: An uninstall deletes the DynamoWorkerMetadata CRD, through which running workers are discovered.
+        - &verify
+          id: verify
+          description: Check that `kubectl get dynamographdeployments,dynamoworkermetadatas -A` still lists your objects.
+          reason: That shows the CRDs outlived the release.
+    - deployers: [argocd, argocd-helm]
+      steps:
+        - *platform-first
+        - id: orphan-application
+          description: >-
+            Turn off automated sync on the parent Application. Then run `kubectl patch application dynamo-crds -n argocd
+            --type merge -p '{"metadata":{"finalizers":null}}'` and `kubectl delete application dynamo-crds -n argocd`,
+            and remove it from Git.
+          reason: Without finalizers, Argo CD leaves the CRDs in place.
+        - *verify
+    - deployers: [flux]
+      steps:
+        - *platform-first
+        - id: orphan-helmrelease
+          description: >-
+            Commit `spec.suspend: true` on the dynamo-crds HelmRelease. Once `flux get helmreleases -A` shows it
+            suspended, remove it in a second commit.
+          reason: Flux uninstalls a deleted HelmRelease unless it is suspended.
+        - *forget-release
+        - *verify
+transitions: []

@@ -1,0 +1,71 @@
+apiVersion: aicr.run/v1beta1
+kind: ComponentUpgrades
+component: kai-scheduler
+transitions:
+  - from: ">=0.12.10 <=0.16.8"
+    to: "0.17.0"
+    verdict: manual
+    summary: >-
+      JobSets are grouped differently, whole-GPU pods no longer get a runtime class, PodGroup validation tightens, and
+      the chart moves to ghcr.io/kai-scheduler.
+    reversible: true
+    reversibleNotes: >-
+      `helm rollback` fails on this chart. Uninstall it and install the older version with your values: queues,
+      PodGroups and running pods stay, but nothing is scheduled in between.
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps:
+          - &finish-jobsets
+            id: finish-jobsets
+            description: >-
+              Let JobSets that KAI schedules finish (`kubectl get jobsets -A`). Where a gang's size matters, set the
+              `kai.scheduler/batch-min-member` annotation on new ones.
+            reason: Since v0.16 a JobSet has one PodGroup with nested subgroups, and its minimum is computed differently.
+          - &check-podgroups
+            id: check-podgroups
+            description: >-
+              In PodGroups that you write yourself, use lowercase DNS labels as subgroup names, and drop
+              `spec.backoffLimit`, `spec.completions` and `spec.parallelism`.
+            reason: The new CRD rejects other names and no longer has those fields.
+          - &runtime-class
+            id: check-runtime-class
+            description: >-
+              Replace `admission.gpuPodRuntimeClassName` with `admission.gpuFractionRuntimeClassName` in your values. If
+              whole-GPU pods relied on it, give them `runtimeClassName` themselves.
+            reason: Since v0.16 only pods that ask for a GPU fraction get a runtime class, and the old value is deprecated.
+          - &old-values
+            id: review-values
+            description: >-
+              Coming from v0.12, replace `global.connection` with `prometheus.externalPrometheusUrl`. If you mirror
+              images, mirror ghcr.io/kai-scheduler/kai-scheduler.
+            reason: That field went in v0.13, and the project's registry changed in v0.14.
+          - id: deploy
+            description: Deploy kai-scheduler from the new bundle with Helm hooks enabled, and without `--reuse-values` or an automatic rollback.
+            reason: >-
+              Hooks update the CRDs and apply kai-config. Reused values lack keys that the chart needs, and a rollback
+              leaves the release failed.
+          - &verify
+            id: verify
+            description: >-
+              Check that `kubectl get deployments -n kai-scheduler` shows the operator and its operands available, that
+              `kubectl get queues` lists your queues, and that a new pod is scheduled.
+            reason: The operator rolls the scheduler and its controllers after the deployer has finished.
+      - deployers: [argocd, argocd-helm]
+        steps:
+          - *finish-jobsets
+          - *check-podgroups
+          - *runtime-class
+          - *old-values
+          - id: deploy
+            description: >-
+              Allow ghcr.io/kai-scheduler/kai-scheduler as a source, commit the bundle and run a full sync on Argo CD 2.10
+              or later. To have kai-config tracked, set `kaiConfig.render=true` and `kaiConfigDeployer.enabled=false`.
+            reason: A selective sync skips the hooks that update the CRDs and apply kai-config.
+          - *verify
+    affectedResources:
+      - {group: scheduling.run.ai, kinds: [PodGroup]}
+      - {group: jobset.x-k8s.io, kinds: [JobSet]}
+    references:
+      - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/CHANGELOG.md
+      - https://github.com/kai-scheduler/KAI-Scheduler/tree/v0.17.0/docs/migrationguides
+      - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/docs/gitops/README.md
