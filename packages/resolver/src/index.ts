@@ -1,1 +1,7 @@
-export {};
+export { type Catalog, type CatalogOptions, loadCatalog } from './catalog.ts';
+export { hydrateRecipe } from './hydrate.ts';
+export { type CatalogRule, lintCatalog } from './lint/lint.ts';
+export { distinctQueries } from './lint/recipes.ts';
+export { catalogPins } from './pins.ts';
+export { resolveRecipe } from './resolve.ts';
+export { knownValues, unusedCriteria } from './select.ts';

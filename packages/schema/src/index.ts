@@ -12,6 +12,7 @@ export type { ComponentRef, Constraint, Criteria, Recipe, Validation } from './d
 export type { Registry, RegistryEntry } from './documents/registry.ts';
 export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
+export * from './order.ts';
 export * from './recipe.ts';
 export * from './releases.ts';
 export * from './source.ts';

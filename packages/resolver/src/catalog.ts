@@ -1,0 +1,109 @@
+import {
+  type CatalogFiles,
+  type CatalogView,
+  checkDocument,
+  collecting,
+  type DocumentType,
+  InputError,
+  locateFlaw,
+  MIXIN,
+  type Mixin,
+  OVERLAY,
+  type Overlay,
+  type Problem,
+  parseYaml,
+  REGISTRY,
+  type Registry,
+} from '@aicr/schema';
+import { FILES } from '../generated/catalog.js';
+import { layerDocument, layeredFiles } from './files.ts';
+import { compiledLayer, folderLayer, type Layer, REGISTRY_PATH } from './layers.ts';
+import { mergeRegistries, type RegistryFile } from './registry.ts';
+
+export interface CatalogOptions {
+  /** A catalog folder to layer over the built-in one. */
+  data?: string;
+  /** `false` uses only the overlays in `data`. */
+  builtinOverlays?: boolean;
+  /** Uses nothing of the built-in catalog. */
+  standalone?: boolean;
+}
+
+/** An overlay or mixin, with the path of its file. */
+export interface Placed<T> {
+  path: string;
+  document: T;
+}
+
+export interface Catalog extends CatalogView {
+  readonly overlays: ReadonlyMap<string, Placed<Overlay>>;
+  readonly mixins: ReadonlyMap<string, Placed<Mixin>>;
+}
+
+function chooseLayers({ data, builtinOverlays = true, standalone = false }: CatalogOptions): Layer[] {
+  if (data === undefined && (standalone || !builtinOverlays)) {
+    throw new InputError(`${standalone ? '--standalone' : '--no-builtin-overlays'} needs --data`);
+  }
+  const kept = Object.entries(FILES).filter(([path]) => builtinOverlays || !path.startsWith('overlays/'));
+  return [
+    ...(standalone ? [] : [compiledLayer(Object.fromEntries(kept))]),
+    ...(data === undefined ? [] : [folderLayer(data)]),
+  ];
+}
+
+/** The entries that are valid by themselves, so that the lint can report on them along with the broken ones. */
+function validEntries(layer: Layer): RegistryFile['entries'] {
+  const { components } = (collecting([], () => parseYaml(layer.source(REGISTRY_PATH), REGISTRY.compiled.schema)) ??
+    {}) as Partial<Registry>;
+  if (!Array.isArray(components)) return [];
+  const alone = (entry: unknown) => ({ apiVersion: 'aicr.run/v1', kind: 'ComponentRegistry', components: [entry] });
+  return components.map((entry) => (checkDocument(REGISTRY, alone(entry)).length === 0 ? entry : undefined));
+}
+
+function readRegistry(layer: Layer, problems: Problem[]): RegistryFile[] {
+  const source = layer.has(REGISTRY_PATH) && collecting(problems, () => layer.source(REGISTRY_PATH));
+  if (!source) return [];
+  const registry = collecting(problems, () => layerDocument(layer, REGISTRY_PATH, REGISTRY));
+  return [{ source, entries: registry?.components ?? validEntries(layer) }];
+}
+
+function readFolder<T extends Overlay | Mixin>(
+  files: CatalogFiles,
+  folder: string,
+  type: DocumentType<T>,
+  problems: Problem[],
+) {
+  const byName = new Map<string, Placed<T>>();
+  for (const path of files.list(folder).filter((path) => /\.(ya?ml|json)$/i.test(path))) {
+    const document = collecting(problems, () => files.document(path, type));
+    if (!document) continue;
+    const { name } = document.metadata;
+    const twin = byName.get(name);
+    if (twin) {
+      const message = `"${name}" is also the name of ${files.source(twin.path).name}; to replace a built-in file, use its path`;
+      problems.push(locateFlaw(files.source(path), { path: ['metadata', 'name'], message }));
+    } else byName.set(name, { path, document });
+  }
+  return byName;
+}
+
+/** As much of the catalog as loads, and what is wrong with the rest. */
+export function readCatalog(options: CatalogOptions): { catalog: Catalog; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const layers = chooseLayers(options);
+  const files = layeredFiles(layers);
+  const catalog = {
+    files,
+    ...mergeRegistries(layers.flatMap((layer) => readRegistry(layer, problems))),
+    overlays: readFolder(files, 'overlays', OVERLAY, problems),
+    mixins: readFolder(files, 'mixins', MIXIN, problems),
+  };
+  return { catalog, problems };
+}
+
+/** The built-in catalog, with `data` layered over it. Throws an InputError with the problems of every file. */
+export function loadCatalog(options: CatalogOptions = {}): Catalog {
+  const { catalog, problems } = readCatalog(options);
+  if (problems.length > 0) throw new InputError(problems);
+  return catalog;
+}

@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import {
+  type CatalogFiles,
+  type DocumentType,
+  InputError,
+  isMap,
+  loadDocument,
+  parseValues,
+  type Values,
+} from '@aicr/schema';
+import type { Layer } from './layers.ts';
+
+export function layerDocument<T>(layer: Layer, path: string, type: DocumentType<T>): T {
+  const compiled = layer.compiled?.(path);
+  const isThatType = isMap(compiled) && compiled.kind === type.compiled.schema.properties?.kind?.const;
+  return isThatType ? (compiled as T) : loadDocument(type, layer.source(path));
+}
+
+/** The files of several layers, where a later layer's file replaces an earlier one at the same path. */
+export function layeredFiles(layers: readonly Layer[]): CatalogFiles {
+  const ownerOf = (path: string) => layers.findLast((layer) => layer.has(posix.normalize(path)));
+
+  function read<T>(path: string, action: (layer: Layer, path: string) => T): T {
+    const layer = ownerOf(path);
+    if (!layer) throw new InputError(`${path} is not in the catalog; name the folder that holds it with --data`);
+    return action(layer, posix.normalize(path));
+  }
+
+  return {
+    has: (path) => ownerOf(path) !== undefined,
+    list: (folder) => [...new Set(layers.flatMap((layer) => layer.list(folder)))].sort(),
+    source: (path) => read(path, (layer, at) => layer.source(at)),
+    document: (path, type) => read(path, (layer, at) => layerDocument(layer, at, type)),
+    values: (path) =>
+      read(path, (layer, at) => (layer.compiled?.(at) as Values | undefined) ?? parseValues(layer.source(at))),
+  };
+}

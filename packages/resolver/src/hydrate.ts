@@ -1,0 +1,69 @@
+import {
+  type CatalogView,
+  type ComponentRef,
+  isEnabled,
+  isManifestOnly,
+  type Recipe,
+  type RegistryEntry,
+} from '@aicr/schema';
+import { declaredTunings } from './node-tunings.ts';
+
+function defaultNamespace({ helm, kustomize, manifest }: RegistryEntry): string | undefined {
+  return helm?.defaultNamespace ?? kustomize?.defaultNamespace ?? manifest?.defaultNamespace;
+}
+
+/** `ref` with its unset fields taken from `defaults`, and the keys in the order of `defaults`. */
+function filled(ref: ComponentRef, defaults: Partial<ComponentRef>): ComponentRef {
+  return Object.fromEntries(
+    Object.entries({ ...defaults, ...ref }).filter(([, value]) => value !== undefined),
+  ) as ComponentRef;
+}
+
+function withContract(ref: ComponentRef, { registry, files }: CatalogView): ComponentRef {
+  const entry = registry.get(ref.name);
+  const { readiness, customChecks, crds } = entry ?? {};
+  const followsComponent = entry && ref.namespace && readiness?.namespace === defaultNamespace(entry);
+  const contract = {
+    readiness: followsComponent && readiness ? { ...readiness, namespace: ref.namespace as string } : readiness,
+    customChecks,
+    crds,
+  };
+  const hydrated = { ...ref, ...filled(ref, structuredClone(contract)) };
+  if (hydrated.nodeTunings || !hydrated.customChecks?.includes('skyhookReady')) return hydrated;
+  const manifests = [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])];
+  return { ...hydrated, nodeTunings: [...new Set(manifests.flatMap((path) => declaredTunings(files.source(path))))] };
+}
+
+/** Fills everything that the overlays left unset from the component's registry entry. */
+export function withDefaults(ref: ComponentRef, catalog: CatalogView): ComponentRef {
+  const entry = catalog.registry.get(ref.name) ?? { name: ref.name };
+  const { helm, kustomize } = entry;
+  const identity = { name: ref.name, namespace: defaultNamespace(entry) };
+  const installed =
+    (ref.type ?? (kustomize ? 'Kustomize' : 'Helm')) === 'Kustomize'
+      ? filled(ref, {
+          ...identity,
+          type: 'Kustomize',
+          source: kustomize?.defaultSource,
+          tag: kustomize?.defaultTag,
+          path: kustomize?.defaultPath,
+        })
+      : filled(ref, {
+          ...identity,
+          // Go AICR's registry puts a repository alias in front, as in jetstack/cert-manager.
+          chart: helm?.defaultChart?.split('/').at(-1) || undefined,
+          type: 'Helm',
+          source: helm?.defaultRepository ?? '',
+          version: helm?.defaultVersion || undefined,
+        });
+  if (isManifestOnly(installed) && entry.manifestVersion) installed.manifestVersion ??= entry.manifestVersion;
+  return withContract(installed, catalog);
+}
+
+/** Fills the contracts that a recipe's enabled components lack, as those of Go AICR do. Nothing else changes. */
+export function hydrateRecipe(recipe: Recipe, catalog: CatalogView): Recipe {
+  return {
+    ...recipe,
+    componentRefs: recipe.componentRefs.map((ref) => (isEnabled(ref) ? withContract(ref, catalog) : ref)),
+  };
+}

@@ -1,0 +1,81 @@
+import {
+  type ComponentRef,
+  type Criteria,
+  collecting,
+  enabledComponents,
+  type Flaw,
+  groupBy,
+  hasContract,
+  isManifestOnly,
+  isNamespaceWide,
+  type Problem,
+} from '@aicr/schema';
+import type { Catalog } from '../catalog.ts';
+import { locateInParts, resolveRecipe } from '../resolve.ts';
+import { selectParts, setCriteria } from '../select.ts';
+
+export const NO_COVERAGE =
+  'has no readiness coverage; give it readiness, customChecks or crds (an empty list does not count)';
+
+/** One query for each distinct set of overlays that can match together. */
+export function distinctQueries({ overlays }: Catalog): Criteria[] {
+  const queries = new Map<string, Criteria>();
+  for (const { document } of overlays.values()) {
+    const own = setCriteria(document.spec.criteria);
+    for (const query of [{} as Criteria, ...queries.values()]) {
+      if (own.some(([name, value]) => (query[name] ?? value) !== value)) continue;
+      const joined = { ...query, ...Object.fromEntries(own) };
+      queries.set(String(setCriteria(joined)), joined);
+    }
+  }
+  return [...queries.values()];
+}
+
+function componentFlaws(ref: ComponentRef, neighbours: readonly ComponentRef[], { registry }: Catalog): Flaw[] {
+  const flaws: Flaw[] = [];
+  const entry = registry.get(ref.name);
+  // An uncovered registry entry is reported once, at the entry.
+  if (!hasContract(ref) && (!entry || hasContract(entry)))
+    flaws.push({ path: [], message: `${ref.name} ${NO_COVERAGE}` });
+  const others = neighbours.filter((other) => other !== ref).map(({ name }) => name);
+  if (ref.readiness && isNamespaceWide(ref.readiness) && others.length > 0) {
+    const message = `${ref.name} takes in all of namespace ${ref.readiness.namespace}, which it shares with ${others.join(', ')}; give a selector or workloads`;
+    flaws.push({ path: ['readiness'], message });
+  }
+  if (ref.nodeTunings?.length === 0) {
+    flaws.push({
+      path: ['manifestFiles'],
+      message: `${ref.name} has the skyhookReady check, but its manifests declare no Skyhook or NodeWright`,
+    });
+  }
+  if (ref.type === 'Helm' && !isManifestOnly(ref) && !ref.version) {
+    flaws.push({ path: ['version'], message: `${ref.name} has no pinned version, here or in the registry` });
+  }
+  return flaws;
+}
+
+/** Resolves every recipe that the catalog can give, and applies the rules that need a whole recipe. */
+export function lintRecipes(catalog: Catalog): Problem[] {
+  const problems: Problem[] = [];
+  const queries = distinctQueries(catalog).filter(
+    (query) => setCriteria(query).length > 0 || hasComponents(catalog, query, problems),
+  );
+  for (const query of queries) {
+    const recipe = collecting(problems, () => resolveRecipe(catalog, query));
+    if (!recipe) continue;
+    const components = enabledComponents(recipe);
+    const byNamespace = groupBy(components, ({ readiness }) => readiness?.namespace);
+    for (const ref of components) {
+      for (const flaw of componentFlaws(ref, byNamespace.get(ref.readiness?.namespace) ?? [], catalog)) {
+        problems.push(locateInParts(catalog, selectParts(catalog, query), ref.name, flaw));
+      }
+    }
+  }
+  return problems;
+}
+
+// The root overlay may hold only constraints, and leave the components to the overlays that build on it.
+function hasComponents(catalog: Catalog, query: Criteria, problems: Problem[]): boolean {
+  const parts = collecting(problems, () => selectParts(catalog, query)) ?? [];
+  return parts.some(({ document }) => document.spec.componentRefs?.length);
+}

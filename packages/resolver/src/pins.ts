@@ -1,0 +1,38 @@
+import { type FieldPath, locateFlaw, type Pin, type Problem } from '@aicr/schema';
+import type { Catalog } from './catalog.ts';
+
+function pinsAt(
+  component: string,
+  fields: [FieldPath, string | undefined][],
+  place: (path: FieldPath, message: string) => Problem,
+): Pin[] {
+  return fields.flatMap(([path, version]) =>
+    version ? [{ component, version, problem: (message: string) => place(path, message) }] : [],
+  );
+}
+
+/** Every version that the catalog pins, in the registry, an overlay or a mixin. */
+export function catalogPins(catalog: Catalog): Pin[] {
+  const inRegistry = [...catalog.registry.values()].flatMap(({ name, helm, kustomize, manifestVersion }) =>
+    pinsAt(
+      name,
+      [
+        [['helm', 'defaultVersion'], helm?.defaultVersion],
+        [['kustomize', 'defaultTag'], kustomize?.defaultTag],
+        [['manifestVersion'], manifestVersion],
+      ],
+      (path, message) => catalog.locateInRegistry(name, { path, message }),
+    ),
+  );
+  const inOverlays = [...catalog.overlays.values(), ...catalog.mixins.values()].flatMap(({ path: file, document }) =>
+    (document.spec.componentRefs ?? []).flatMap((ref, index) =>
+      pinsAt(
+        ref.name,
+        (['version', 'tag', 'manifestVersion'] as const).map((field) => [[field], ref[field]]),
+        (path, message) =>
+          locateFlaw(catalog.files.source(file), { path: ['spec', 'componentRefs', index, ...path], message }),
+      ),
+    ),
+  );
+  return [...inRegistry, ...inOverlays];
+}

@@ -1,0 +1,44 @@
+import { type CatalogView, locateFlaw, type RegistryEntry, type Source } from '@aicr/schema';
+
+/** One layer's registry. A hole in `entries` stands for an entry that did not load. */
+export interface RegistryFile {
+  source: Source;
+  entries: readonly (RegistryEntry | undefined)[];
+}
+
+// These only group settings, so a user can move a pin without repeating its repository. Contracts replace whole.
+const GROUPS = ['helm', 'kustomize', 'manifest', 'upgrades'] as const;
+
+function mergeEntry(base: RegistryEntry | undefined, over: RegistryEntry): RegistryEntry {
+  if (!base) return over;
+  const merged = { ...base, ...over };
+  for (const group of GROUPS) {
+    if (base[group] && over[group]) merged[group] = { ...base[group], ...over[group] };
+  }
+  if (over.helm && !over.kustomize) delete merged.kustomize;
+  if (over.kustomize && !over.helm) delete merged.helm;
+  return merged;
+}
+
+function sets(value: unknown, path: readonly (string | number)[]): boolean {
+  return path.reduce((parent, step) => (parent as Record<string, unknown> | undefined)?.[step], value) !== undefined;
+}
+
+export function mergeRegistries(files: readonly RegistryFile[]): Omit<CatalogView, 'files'> {
+  const registry = new Map<string, RegistryEntry>();
+  for (const entry of files.flatMap(({ entries }) => entries)) {
+    if (entry) registry.set(entry.name, mergeEntry(registry.get(entry.name), entry));
+  }
+  return {
+    registry,
+    locateInRegistry(component, flaw) {
+      const places = files.flatMap(({ source, entries }) => {
+        const index = entries.findIndex((entry) => entry?.name === component);
+        return index < 0 ? [] : [{ source, index, entry: entries[index] }];
+      });
+      const place = places.findLast(({ entry }) => sets(entry, flaw.path)) ?? places.at(-1);
+      if (!place) return { message: flaw.message };
+      return locateFlaw(place.source, { ...flaw, path: ['components', place.index, ...flaw.path] });
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import {
+  API_VERSION,
+  type ComponentRef,
+  CRITERIA,
+  type Criteria,
+  deploymentOrder,
+  type Flaw,
+  InputError,
+  locateFlaw,
+  type Mixin,
+  nearMiss,
+  type Overlay,
+  type Problem,
+  type Recipe,
+} from '@aicr/schema';
+import type { Catalog, Placed } from './catalog.ts';
+import { withDefaults } from './hydrate.ts';
+import { mergeSpecs } from './merge.ts';
+import { selectParts } from './select.ts';
+
+type Part = Placed<Overlay | Mixin>;
+
+/** Positions a flaw, whose path starts at a component of a recipe, in the last file that set that field. */
+export function locateInParts(catalog: Catalog, parts: readonly Part[], component: string, flaw: Flaw): Problem {
+  const mentions = parts.flatMap(({ path, document }) =>
+    (document.spec.componentRefs ?? []).flatMap((ref, index) => (ref.name === component ? [{ path, index, ref }] : [])),
+  );
+  const field = String(flaw.path[0]);
+  const setter = mentions.findLast(({ ref }) => field in ref);
+  if (!setter && field in (catalog.registry.get(component) ?? {})) return catalog.locateInRegistry(component, flaw);
+  const { path, index } = (setter ?? mentions[0]) as (typeof mentions)[number];
+  return locateFlaw(catalog.files.source(path), { ...flaw, path: ['spec', 'componentRefs', index, ...flaw.path] });
+}
+
+/** Files that an overlay or mixin names and the catalog lacks. */
+export function missingFiles({ files }: Catalog, { path, document }: Part): Problem[] {
+  return (document.spec.componentRefs ?? []).flatMap((ref, index) =>
+    (['valuesFile', 'preManifestFiles', 'manifestFiles'] as const).flatMap((field) =>
+      [ref[field] ?? []].flat().flatMap((file, position) => {
+        if (files.has(file)) return [];
+        const at = ['spec', 'componentRefs', index, field, ...(field === 'valuesFile' ? [] : [position])];
+        return [locateFlaw(files.source(path), { path: at, message: `${file} is not in the catalog` })];
+      }),
+    ),
+  );
+}
+
+function referenceFlaws(ref: ComponentRef, inRecipe: ReadonlySet<string>, { registry }: Catalog): Flaw[] {
+  const flaws = (ref.dependencyRefs ?? []).flatMap((name, index): Flaw[] =>
+    inRecipe.has(name)
+      ? []
+      : [{ path: ['dependencyRefs', index], message: `${ref.name} depends on ${name}, which is not in the recipe` }],
+  );
+  if (!registry.has(ref.name) && !ref.source && !ref.path && !ref.manifestFiles?.length) {
+    const meant = nearMiss(ref.name, [...registry.keys()]);
+    flaws.push({
+      path: ['name'],
+      message: `"${ref.name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}`,
+    });
+  }
+  return flaws;
+}
+
+/** The recipe for a query. `version` is stamped on it as the version of the tool that resolved it. */
+export function resolveRecipe(catalog: Catalog, query: Criteria, { version }: { version?: string } = {}): Recipe {
+  const parts = selectParts(catalog, query);
+  const { constraints, componentRefs, validation } = mergeSpecs(parts.map(({ document }) => document.spec));
+  if (componentRefs.length === 0) throw new InputError('no overlay that matches these criteria has a component');
+
+  const names = new Set(componentRefs.map(({ name }) => name));
+  const problems = [
+    ...parts.flatMap((part) => missingFiles(catalog, part)),
+    ...componentRefs.flatMap((ref) =>
+      referenceFlaws(ref, names, catalog).map((flaw) => locateInParts(catalog, parts, ref.name, flaw)),
+    ),
+  ];
+  const { order, stuck } = deploymentOrder(componentRefs);
+  if (stuck[0]) {
+    const message = `dependencies form a cycle, so these cannot be ordered: ${stuck.join(', ')}`;
+    problems.push(locateInParts(catalog, parts, stuck[0], { path: ['dependencyRefs'], message }));
+  }
+  if (problems.length > 0) throw new InputError(problems);
+
+  const overlays = parts.filter(({ document }) => document.kind === 'RecipeMetadata');
+  // A copy, so that a caller who edits the recipe does not edit the catalog.
+  return structuredClone({
+    apiVersion: API_VERSION,
+    kind: 'RecipeResult',
+    metadata: { ...(version && { version }), appliedOverlays: overlays.map(({ document }) => document.metadata.name) },
+    criteria: Object.fromEntries(CRITERIA.map((name) => [name, query[name] || 'any'])),
+    ...(constraints.length > 0 && { constraints }),
+    componentRefs: componentRefs.map((ref) => withDefaults(ref, catalog)),
+    deploymentOrder: order,
+    ...(Object.keys(validation).length > 0 && { validation }),
+  });
+}

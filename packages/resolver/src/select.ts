@@ -1,0 +1,82 @@
+import {
+  CRITERIA,
+  type Criteria,
+  type Criterion,
+  compareText,
+  expectedOneOf,
+  InputError,
+  locateFlaw,
+  type Mixin,
+  type Overlay,
+} from '@aicr/schema';
+import type { Catalog, Placed } from './catalog.ts';
+
+const ROOT_OVERLAY = 'base';
+
+/** The criteria that narrow a query or an overlay: those that are set, and not to `any`. */
+export function setCriteria(criteria: Criteria = {}): [Criterion, string][] {
+  return CRITERIA.flatMap((name) => {
+    const value = criteria[name];
+    return value && value !== 'any' ? [[name, value]] : [];
+  });
+}
+
+export function knownValues(catalog: Catalog, criterion: Criterion): string[] {
+  const values = [...catalog.overlays.values()].map(({ document }) => document.spec.criteria?.[criterion] || 'any');
+  return [...new Set(values)].filter((value) => value !== 'any').sort();
+}
+
+function rejectUnknownValues(catalog: Catalog, query: Criteria): void {
+  const problems = setCriteria(query).flatMap(([field, value]) => {
+    const known = knownValues(catalog, field);
+    return known.includes(value)
+      ? []
+      : [{ field, message: `no overlay knows "${value}"; ${expectedOneOf(value, [...known, 'any'])}` }];
+  });
+  if (problems.length > 0) throw new InputError(problems);
+}
+
+function matches(catalog: Catalog, query: Criteria): Placed<Overlay>[] {
+  const size = ({ document }: Placed<Overlay>) => setCriteria(document.spec.criteria).length;
+  return [...catalog.overlays.values()]
+    .filter(({ document }) => setCriteria(document.spec.criteria).every(([name, value]) => query[name] === value))
+    .sort((a, b) => size(a) - size(b) || compareText(a.document.metadata.name, b.document.metadata.name));
+}
+
+/** The overlays and mixins that make up a query's recipe, in the order in which they apply. */
+export function selectParts(catalog: Catalog, query: Criteria): Placed<Overlay | Mixin>[] {
+  rejectUnknownValues(catalog, query);
+  const parts = new Set<Placed<Overlay | Mixin>>();
+
+  function add(overlay: Placed<Overlay>, descendants: readonly string[]): void {
+    if (parts.has(overlay)) return;
+    const { metadata, spec } = overlay.document;
+    const refuse = (path: (string | number)[], message: string) =>
+      new InputError([locateFlaw(catalog.files.source(overlay.path), { path: ['spec', ...path], message })]);
+    const chain = [...descendants, metadata.name];
+    const parent = spec.base || (metadata.name === ROOT_OVERLAY ? undefined : ROOT_OVERLAY);
+    if (parent && chain.includes(parent))
+      throw refuse(['base'], `the bases form a cycle: ${[...chain, parent].join(' -> ')}`);
+    const base = parent && catalog.overlays.get(parent);
+    if (base) add(base, chain);
+    else if (parent && parent !== ROOT_OVERLAY) throw refuse(['base'], `there is no overlay named "${parent}"`);
+
+    for (const [index, name] of (spec.mixins ?? []).entries()) {
+      const mixin = catalog.mixins.get(name);
+      if (!mixin) throw refuse(['mixins', index], `there is no mixin named "${name}"`);
+      parts.add(mixin);
+    }
+    parts.add(overlay);
+  }
+
+  for (const overlay of matches(catalog, query)) add(overlay, []);
+  return [...parts];
+}
+
+/** Criteria of the query that none of its overlays sets, so that they had no effect on the recipe. */
+export function unusedCriteria(catalog: Catalog, query: Criteria): [Criterion, string][] {
+  const overlays = matches(catalog, query);
+  return setCriteria(query).filter(
+    ([name, value]) => !overlays.some(({ document }) => document.spec.criteria?.[name] === value),
+  );
+}
