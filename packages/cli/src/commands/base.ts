@@ -1,0 +1,22 @@
+import { Command } from '@oclif/core';
+import type { ExitCode } from '../exit.ts';
+
+/**
+ * A command declares its flags and help here, and imports its work from `run/` only when it runs, so that no command
+ * pays for loading another.
+ */
+export abstract class AicrCommand extends Command {
+  abstract override run(): Promise<ExitCode>;
+
+  /** Accepts `--flag=true` and `--flag=false` for switches, as kubectl and Go AICR do. */
+  override async init(): Promise<void> {
+    this.argv = this.argv.flatMap((argument) => {
+      const [, name = '', value] = /^--([a-z-]+)=(true|false)$/.exec(argument) ?? [];
+      const flag = this.ctor.flags?.[name];
+      if (flag?.type !== 'boolean') return [argument];
+      if (value === 'true') return [`--${name}`];
+      return flag.allowNo ? [`--no-${name}`] : [];
+    });
+    await super.init();
+  }
+}

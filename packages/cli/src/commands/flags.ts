@@ -1,0 +1,87 @@
+import { parseDurationMs } from '@aicr/schema';
+import { type Command, Errors, Flags, type Interfaces } from '@oclif/core';
+
+/** The parsed flags of a command. */
+export type FlagsOf<C extends typeof Command> = Interfaces.InferredFlags<C['flags']>;
+
+export const recipeFlag = Flags.string({
+  char: 'r',
+  required: true,
+  helpValue: 'PATH',
+  summary: 'A recipe file, or a bundle folder.',
+});
+
+export const outputFlag = Flags.string({
+  char: 'o',
+  helpValue: 'FILE',
+  summary: 'Write the result to this file instead of stdout.',
+});
+
+export const REPORT_FORMATS = ['table', 'json', 'yaml', 'markdown'] as const;
+
+export function formatFlag<const F extends readonly [string, ...string[]]>(formats: F) {
+  return Flags.option({ options: formats })({
+    char: 't',
+    summary: `The output format. Defaults to that of the --output file's extension, else ${formats[0]}.`,
+  });
+}
+
+export const failOnErrorFlag = Flags.boolean({
+  default: true,
+  allowNo: true,
+  summary: 'Exit 1 when the check fails (the default). Turned off, what could not be checked still exits 3.',
+});
+
+/** A duration such as `90s` or `5m`, parsed to milliseconds. */
+export const durationFlag = Flags.custom<number>({
+  helpValue: 'DURATION',
+  async parse(text) {
+    const ms = parseDurationMs(text);
+    if (ms === undefined) throw new Errors.CLIError(`found "${text}", expected a duration such as 90s, 5m or 1h30m`);
+    return ms;
+  },
+});
+
+export const catalogFlags = {
+  data: Flags.string({
+    helpGroup: 'CATALOG',
+    helpValue: 'DIR',
+    summary: 'A catalog folder to layer over the built-in one.',
+  }),
+  'builtin-overlays': Flags.boolean({
+    helpGroup: 'CATALOG',
+    default: true,
+    allowNo: true,
+    summary: 'Use the built-in overlays as well as those of --data (the default).',
+  }),
+};
+
+export function catalogOptions(flags: Interfaces.InferredFlags<typeof catalogFlags>) {
+  return { data: flags.data, builtinOverlays: flags['builtin-overlays'] };
+}
+
+export const clusterFlags = {
+  kubeconfig: Flags.string({
+    helpGroup: 'CLUSTER',
+    char: 'k',
+    helpValue: 'FILE',
+    summary: 'The kubeconfig to use instead of $KUBECONFIG or ~/.kube/config.',
+  }),
+  context: Flags.string({
+    helpGroup: 'CLUSTER',
+    helpValue: 'NAME',
+    summary: 'The kubeconfig context to use instead of the current one.',
+  }),
+};
+
+/** For commands that can look at several clusters in one run. */
+export const fleetFlags = {
+  kubeconfig: clusterFlags.kubeconfig,
+  context: Flags.string({
+    helpGroup: 'CLUSTER',
+    helpValue: 'NAME',
+    multiple: true,
+    multipleNonGreedy: true,
+    summary: 'The kubeconfig context to use instead of the current one. Repeat it to check several clusters.',
+  }),
+};

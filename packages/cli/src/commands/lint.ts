@@ -1,0 +1,24 @@
+import { Flags } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { catalogFlags, formatFlag, outputFlag, REPORT_FORMATS } from './flags.ts';
+
+export class Lint extends AicrCommand {
+  static override summary = "Check a catalog's contracts, overlays and upgrade records.";
+  static override description =
+    'Exits 1 if there is a problem. On GitHub Actions each one is also printed as an annotation.';
+  static override examples = ['<%= config.bin %> lint --data ./my-catalog'];
+  static override flags = {
+    format: formatFlag(REPORT_FORMATS),
+    output: outputFlag,
+    ...catalogFlags,
+    standalone: Flags.boolean({
+      helpGroup: 'CATALOG',
+      summary: 'Check --data as a whole catalog, without the built-in one under it.',
+    }),
+  };
+
+  async run() {
+    const { flags } = await this.parse(Lint);
+    return (await import('../run/lint.ts')).runLint(flags);
+  }
+}

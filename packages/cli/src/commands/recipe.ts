@@ -1,0 +1,33 @@
+import { Flags } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { catalogFlags, formatFlag, outputFlag } from './flags.ts';
+
+const criterion = (summary: string) => Flags.string({ helpGroup: 'CRITERIA', helpValue: 'NAME', summary });
+
+export const RECIPE_FORMATS = ['yaml', 'json', 'table', 'markdown'] as const;
+
+export class Recipe extends AicrCommand {
+  static override summary = 'Resolve the recipe for a kind of cluster.';
+  static override description =
+    'A recipe lists the components to install, with their versions, settings and readiness contracts. A value that no overlay knows is an error that lists the known ones.';
+  static override examples = [
+    '<%= config.bin %> recipe --service eks --accelerator h100 --os ubuntu --intent inference --platform dynamo -o recipe.yaml',
+    '<%= config.bin %> recipe --service gke --accelerator h100 --os cos --intent training --format table',
+    '<%= config.bin %> recipe --service eks --data ./my-catalog',
+  ];
+  static override flags = {
+    service: criterion('The Kubernetes service, such as eks, gke, aks or kind.'),
+    accelerator: criterion('The GPU, such as h100 or gb200.'),
+    os: criterion("The GPU nodes' operating system, such as ubuntu or cos."),
+    intent: criterion('What the cluster is for: training or inference.'),
+    platform: criterion('The platform on top, such as dynamo or kubeflow.'),
+    format: formatFlag(RECIPE_FORMATS),
+    output: outputFlag,
+    ...catalogFlags,
+  };
+
+  async run() {
+    const { flags } = await this.parse(Recipe);
+    return (await import('../run/recipe.ts')).runRecipe(flags, this.config.version);
+  }
+}
