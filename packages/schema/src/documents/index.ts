@@ -2,6 +2,7 @@ import { BundleInfoSchema } from './bundle-info.ts';
 import { MixinSchema, OverlaySchema } from './overlay.ts';
 import { RecipeSchema } from './recipe.ts';
 import { RegistrySchema } from './registry.ts';
+import { ValidatorCatalogSchema } from './validator-catalog.ts';
 
 /**
  * Each definition becomes `generated/<name>.js`, a precompiled validator with its JSON Schema. Only the build imports
@@ -13,4 +14,5 @@ export const DOCUMENTS = {
   overlay: OverlaySchema,
   recipe: RecipeSchema,
   registry: RegistrySchema,
+  'validator-catalog': ValidatorCatalogSchema,
 };
