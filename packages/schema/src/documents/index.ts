@@ -1,4 +1,6 @@
 import { BundleInfoSchema } from './bundle-info.ts';
+import { ClusterSnapshotSchema } from './cluster-snapshot.ts';
+import { KubeconfigSchema } from './kubeconfig.ts';
 import { MixinSchema, OverlaySchema } from './overlay.ts';
 import { RecipeSchema } from './recipe.ts';
 import { RegistrySchema } from './registry.ts';
@@ -10,6 +12,8 @@ import { ValidatorCatalogSchema } from './validator-catalog.ts';
  */
 export const DOCUMENTS = {
   'bundle-info': BundleInfoSchema,
+  'cluster-snapshot': ClusterSnapshotSchema,
+  kubeconfig: KubeconfigSchema,
   mixin: MixinSchema,
   overlay: OverlaySchema,
   recipe: RecipeSchema,
