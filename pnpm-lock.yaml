@@ -287,6 +287,9 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      socks:
+        specifier: ^2.8.11
+        version: 2.8.11
 
   packages/node-readiness:
     dependencies:

@@ -1,8 +1,12 @@
 import type { Resource } from './reader.ts';
 
-function resource(apiVersion: string, kind: string, plural: string, scope: 'namespaced' | 'cluster'): Resource {
+export function splitApiVersion(apiVersion: string): Pick<Resource, 'group' | 'version'> {
   const [version = '', group = ''] = apiVersion.split('/').reverse();
-  return { group, version, kind, plural, namespaced: scope === 'namespaced' };
+  return { group, version };
+}
+
+function resource(apiVersion: string, kind: string, plural: string, scope: 'namespaced' | 'cluster'): Resource {
+  return { ...splitApiVersion(apiVersion), kind, plural, namespaced: scope === 'namespaced' };
 }
 
 /** Kinds that every cluster serves, so they need no discovery. */
@@ -25,3 +29,32 @@ export const RESOURCES = {
   Secret: resource('v1', 'Secret', 'secrets', 'namespaced'),
   StatefulSet: resource('apps/v1', 'StatefulSet', 'statefulsets', 'namespaced'),
 } satisfies Record<string, Resource>;
+
+export function apiVersionOf({ group, version }: Resource): string {
+  return group ? `${group}/${version}` : version;
+}
+
+/** Names a kind whatever its version: `Deployment.apps`, `Node`. */
+export function kindKey({ group, kind }: Pick<Resource, 'group' | 'kind'>): string {
+  return group ? `${kind}.${group}` : kind;
+}
+
+const BUILTIN = new Map(Object.values(RESOURCES).map((builtin) => [kindKey(builtin), builtin]));
+
+export function findBuiltin(kind: Pick<Resource, 'group' | 'kind'>): Resource | undefined {
+  return BUILTIN.get(kindKey(kind));
+}
+
+/** Where in a resource a request points. */
+export interface Address {
+  namespace?: string | undefined;
+  name?: string | undefined;
+  subresource?: string | undefined;
+}
+
+/** A request in the words of an RBAC rule, for messages: `list deployments.apps in namespace gpu-operator`. */
+export function describeAction(verb: string, resource: Resource, { namespace, name, subresource }: Address): string {
+  const plural = `${resource.plural}${resource.group && `.${resource.group}`}${subresource ? `/${subresource}` : ''}`;
+  const scope = resource.namespaced && namespace ? ` in namespace ${namespace}` : '';
+  return `${verb} ${plural}${name ? ` ${name}` : ''}${scope}`;
+}

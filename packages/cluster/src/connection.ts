@@ -1,0 +1,124 @@
+import type { ClusterError, KubeObject, ListOptions, Reader, Resource } from './reader.ts';
+
+export interface ConnectOptions {
+  /** One file, in place of `KUBECONFIG` and `~/.kube/config`. */
+  kubeconfig?: string | undefined;
+  /** In place of the kubeconfig's `current-context`. */
+  context?: string | undefined;
+  /** In place of `process.env`, for finding the kubeconfig and the proxy, and for a credential plugin. */
+  env?: NodeJS.ProcessEnv | undefined;
+  /** Ends every read and watch of the connection. Writes go on working, so that a run can still clean up. */
+  signal?: AbortSignal | undefined;
+  /** How long the server may stay silent on one request. The default is 30 seconds. */
+  requestTimeoutMs?: number | undefined;
+}
+
+export interface Connection {
+  /** The kubeconfig context, or `in-cluster`. */
+  readonly context: string;
+  readonly server: string;
+  /** The context's default namespace. */
+  readonly namespace: string;
+  /** A fresh look at the cluster. Once `signal` aborts, its reads reject with reason `timeout`. */
+  reader(options?: { signal?: AbortSignal | undefined }): Reader;
+  readonly writer: Writer;
+  readonly watch: Watcher;
+  /** Ends every request and watch. */
+  close(): void;
+}
+
+export interface WriteOptions {
+  signal?: AbortSignal | undefined;
+  /** Have the server validate and admit the write, but not store it. */
+  dryRun?: boolean;
+  /** The default is `aicr`. */
+  fieldManager?: string;
+  subresource?: 'status';
+}
+
+export interface PatchOptions extends WriteOptions {
+  namespace?: string | undefined;
+  /** The default is `json` for an array of operations, and `merge` for anything else. */
+  type?: 'merge' | 'json' | 'strategic';
+}
+
+export interface DeleteOptions extends Pick<WriteOptions, 'signal' | 'dryRun'> {
+  namespace?: string | undefined;
+  /** The default is `Background`, as in kubectl. The API's own default would leave a Job's pods behind. */
+  propagationPolicy?: 'Background' | 'Foreground' | 'Orphan';
+  /** The delete is a `conflict` unless the object still has these. */
+  preconditions?: { uid?: string; resourceVersion?: string };
+}
+
+export interface LogOptions {
+  signal?: AbortSignal | undefined;
+  container?: string;
+  tailLines?: number;
+  limitBytes?: number;
+}
+
+/** An object to write. Its `apiVersion` and `kind` come from the resource. */
+export interface Manifest {
+  metadata?: { name?: string; generateName?: string; namespace?: string };
+}
+
+/**
+ * Each write resolves to what the server stored, or rejects with a `ClusterError`: `conflict` for a 409, `not-found` for
+ * a 404. A write is sent again only if the server cannot have acted on it, so after `unreachable`, `timeout` or a 5xx
+ * it may have landed.
+ */
+export interface Writer {
+  create<T extends Manifest>(resource: Resource, object: T, options?: WriteOptions): Promise<T & KubeObject>;
+  /** Server-side apply. `force` takes over the fields that another manager owns. */
+  apply<T extends Manifest>(
+    resource: Resource,
+    object: T,
+    options?: WriteOptions & { force?: boolean },
+  ): Promise<T & KubeObject>;
+  /** Replaces the object, if its `metadata.resourceVersion` is still current. */
+  update<T extends Manifest>(resource: Resource, object: T, options?: WriteOptions): Promise<T & KubeObject>;
+  /** A merge patch that holds `metadata.resourceVersion` is guarded by it. */
+  patch<T extends KubeObject>(resource: Resource, name: string, patch: object, options?: PatchOptions): Promise<T>;
+  /** Resolves to whether there was such an object. */
+  delete(resource: Resource, name: string, options?: DeleteOptions): Promise<boolean>;
+  logs(pod: string, namespace: string, options?: LogOptions): Promise<string>;
+}
+
+export interface WatchOptions<T, Slim> extends ListOptions {
+  /** Runs on each object as it arrives, so that only the result is kept. */
+  transform?: (object: T) => Slim;
+  signal?: AbortSignal | undefined;
+  /** How long one watch request lasts, and so how long a silent stall can go unnoticed. The default is 60 to 90. */
+  timeoutSeconds?: number;
+}
+
+export interface WatchHandlers<Slim> {
+  /** Every object: first of all, and again whenever events may have been missed. It replaces what was known. */
+  onList(objects: Slim[]): void;
+  onUpsert(object: Slim): void;
+  onDelete(object: Slim): void;
+  /** What is known may be stale from now until `onList` or `onWatching`. The watch tries again by itself. */
+  onError(error: ClusterError): void;
+  /** The server has accepted a watch request. */
+  onWatching?(): void;
+}
+
+/**
+ * Lists, then follows changes through any fault. Resolves when a signal aborts or the connection closes, and rejects only
+ * with what a handler or `transform` throws.
+ */
+export type Watcher = <T extends KubeObject, Slim = T>(
+  resource: Resource,
+  options: WatchOptions<T, Slim>,
+  handlers: WatchHandlers<Slim>,
+) => Promise<void>;
+
+/**
+ * Chooses a cluster as kubectl would. Rejects with an `InputError` for a bad kubeconfig or an unknown context, and with
+ * a `ClusterError` of reason `no-config` if nothing names a cluster. An unreachable cluster shows in the first read.
+ */
+export async function connect(options: ConnectOptions = {}): Promise<Connection> {
+  // Imported here so that offline commands never pay for TLS, HTTP/2 or client-node.
+  const { openConnection } = await import('./live/open.ts');
+  return openConnection(options);
+}

@@ -1,0 +1,38 @@
+import { setMaxListeners } from 'node:events';
+
+/**
+ * Calls `listener` when any signal aborts, until the returned function is called. `AbortSignal.any` would do, but on
+ * Node 20 it leaks on a long-lived signal and lets a time-out be collected before it fires.
+ */
+export function onAbort(signals: readonly AbortSignal[], listener: () => void): () => void {
+  for (const signal of signals) {
+    // Every request in flight listens to the run's deadline, and Node warns at the eleventh.
+    setMaxListeners(0, signal);
+    signal.addEventListener('abort', listener);
+  }
+  if (isAborted(signals)) listener();
+  return () => {
+    for (const signal of signals) signal.removeEventListener('abort', listener);
+  };
+}
+
+export function isAborted(signals: readonly AbortSignal[]): boolean {
+  return signals.some((signal) => signal.aborted);
+}
+
+/** Resolves after `ms`, or as soon as a signal aborts. */
+export async function pause(ms: number, signals: readonly AbortSignal[]): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  let forget = () => {};
+  await new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+    forget = onAbort(signals, resolve);
+  });
+  clearTimeout(timer);
+  forget();
+}
+
+/** Doubles from `baseMs` up to `capMs`. The jitter keeps clients that failed together from returning together. */
+export function backOffMs(failures: number, baseMs: number, capMs: number): number {
+  return Math.min(capMs, baseMs * 2 ** (failures - 1)) * (0.5 + Math.random() / 2);
+}

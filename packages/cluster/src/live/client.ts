@@ -1,0 +1,186 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { InputError } from '@aicr/schema';
+import type { Credential, Credentials } from '../config/renewable.ts';
+import { isAborted, onAbort, pause } from '../http/abort.ts';
+import { type HttpResponse, RefusedError } from '../http/channel.ts';
+import { DialError, explain } from '../http/dial.ts';
+import type { Transport } from '../http/transport.ts';
+import { parseObject } from '../json.ts';
+import { ClusterError } from '../reader.ts';
+import { type Answer, refusalOf, unexpectedAnswer } from './answers.ts';
+import { type Failure, failureOfStatus, retryDelayMs } from './retry.ts';
+
+export interface Call {
+  /** Completes "cannot ..." in a message. */
+  action: string;
+  method?: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  headers?: Record<string, string>;
+  body?: string;
+  signals: readonly AbortSignal[];
+}
+
+/** Takes a successful answer piece by piece, for up to `lifetimeMs`. */
+export interface Stream {
+  lifetimeMs: number;
+  consume(body: AsyncIterable<Buffer>): Promise<void>;
+}
+
+export interface ClientOptions {
+  transport: Transport;
+  credentials: Credentials;
+  /** What precedes every path, for a server behind a gateway. */
+  pathPrefix: string;
+  headers: Record<string, string | string[]>;
+  gzip: boolean;
+  timeoutMs: number;
+}
+
+type Outcome<T> = { value: T } | { error: ClusterError; failure: Failure; renewed?: boolean };
+
+function queryString(query: Call['query'] = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
+  return given.map(([key, value], index) => `${index ? '&' : '?'}${key}=${encodeURIComponent(`${value}`)}`).join('');
+}
+
+async function readAnswer({ status, headers, body }: HttpResponse, onProgress: () => void): Promise<Answer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of body) {
+    chunks.push(chunk);
+    onProgress();
+  }
+  const bytes = Buffer.concat(chunks);
+  const plain = headers['content-encoding'] === 'gzip' ? await promisify(gunzip)(bytes, { chunkSize: 1 << 18 }) : bytes;
+  return { status, headers, text: plain.toString() };
+}
+
+function networkFailure(action: string, cause: unknown): Outcome<never> {
+  // An InputError here is a credential file that went bad after the connection was made.
+  if (cause instanceof ClusterError || cause instanceof InputError) {
+    const reason = cause instanceof ClusterError ? cause.reason : 'unauthorized';
+    const error = new ClusterError(reason, `cannot ${action}: ${cause.message}`, { cause });
+    return { error, failure: { kind: 'final' } };
+  }
+  const why = cause instanceof DialError ? cause.message : `the connection failed: ${explain(cause)}`;
+  const error = new ClusterError('unreachable', `cannot ${action}: ${why}`, { cause });
+  if (cause instanceof DialError) return { error, failure: { kind: cause.transient ? 'unsent' : 'final' } };
+  return { error, failure: { kind: cause instanceof RefusedError ? 'unsent' : 'unsure' } };
+}
+
+/** Sends requests with credentials, deadlines and retries. Whatever is not a success rejects with a `ClusterError`. */
+export class Client {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  /** The answer's JSON, provided that `isExpected` recognises it. */
+  json<T extends object>(call: Call, isExpected: (body: Partial<T>) => boolean): Promise<T> {
+    return this.#retrying(call, ({ text }) => {
+      const body = parseObject<T>(text);
+      return body && isExpected(body) ? body : undefined;
+    });
+  }
+
+  text(call: Call): Promise<string> {
+    return this.#retrying(call, ({ text, headers }) => (headers['content-type']?.includes('html') ? undefined : text));
+  }
+
+  async stream(call: Call, stream: Stream): Promise<void> {
+    await this.#retrying(call, () => true, stream);
+  }
+
+  async #retrying<T>(call: Call, decode: (answer: Answer) => T | undefined, stream?: Stream): Promise<T> {
+    let waitedMs = 0;
+    let mayRenew = true;
+    let previous: ClusterError | undefined;
+    for (let attempts = 1; ; attempts++) {
+      const outcome = await this.#attempt(call, decode, mayRenew, stream);
+      if ('value' in outcome) return outcome.value;
+      if (isAborted(call.signals)) {
+        const earlier = previous ? `, after ${previous.message.slice(`cannot ${call.action}: `.length)}` : '';
+        throw new ClusterError('timeout', `cannot ${call.action}: the deadline passed${earlier}`);
+      }
+      previous = outcome.error;
+      if (outcome.renewed) {
+        mayRenew = false;
+        continue;
+      }
+      // A stream has its own back-off, and resumes from where it got to rather than repeating the request.
+      if (stream && !outcome.failure.retryAfter) throw outcome.error;
+      const isWrite = call.method !== undefined;
+      const delayMs = retryDelayMs(outcome.failure, { isWrite, attempts, waitedMs, now: Date.now() });
+      if (delayMs === undefined) throw outcome.error;
+      waitedMs += delayMs;
+      await pause(delayMs, call.signals);
+    }
+  }
+
+  async #attempt<T>(
+    call: Call,
+    decode: (answer: Answer) => T | undefined,
+    mayRenew: boolean,
+    stream: Stream | undefined,
+  ): Promise<Outcome<T>> {
+    const { credentials } = this.#options;
+    const abandon = new AbortController();
+    // Waiting for credentials or for a connection is shared with other requests, so it is left rather than cancelled.
+    const abandoned = new Promise<never>((_, reject) => {
+      abandon.signal.addEventListener('abort', () => reject(abandon.signal.reason));
+    });
+    abandoned.catch(() => {});
+    const forget = onAbort(call.signals, () => abandon.abort());
+    try {
+      abandon.signal.throwIfAborted();
+      const credential = await Promise.race([credentials.get(), abandoned]);
+      const answer = await Promise.race([this.#exchange(call, credential, abandon, stream), abandoned]);
+      if (answer.status >= 300) {
+        const renewed =
+          answer.status === 401 && mayRenew && (await Promise.race([credentials.renew(credential), abandoned]));
+        const failure = failureOfStatus(answer.status, answer.headers['retry-after']);
+        return { error: refusalOf(call.action, answer), failure, renewed };
+      }
+      const value = decode(answer);
+      if (value !== undefined) return { value };
+      return { error: unexpectedAnswer(call.action, answer), failure: { kind: 'unsure' } };
+    } catch (cause) {
+      const outcome = networkFailure(call.action, abandon.signal.aborted ? abandon.signal.reason : cause);
+      abandon.abort();
+      return outcome;
+    } finally {
+      forget();
+    }
+  }
+
+  async #exchange(call: Call, credential: Credential, abandon: AbortController, stream?: Stream): Promise<Answer> {
+    const { transport, pathPrefix, gzip, timeoutMs } = this.#options;
+    const giveUpAfter = (ms: number) =>
+      setTimeout(() => {
+        abandon.abort(new ClusterError('timeout', `no answer from the server for ${ms / 1000}s`));
+        transport.reconnect();
+      }, ms).unref();
+    const headers = {
+      accept: 'application/json',
+      ...(gzip && !stream && { 'accept-encoding': 'gzip' }),
+      ...this.#options.headers,
+      ...(credential.authorization && { authorization: credential.authorization }),
+      ...call.headers,
+    };
+    const path = pathPrefix + call.path + queryString(call.query);
+    const request = { method: call.method ?? 'GET', path, headers, body: call.body, longLived: stream !== undefined };
+    let timer = giveUpAfter(timeoutMs);
+    try {
+      const response = await transport.send(request, credential.tls, abandon.signal);
+      if (!stream || response.status >= 300) return await readAnswer(response, () => timer.refresh());
+      clearTimeout(timer);
+      timer = giveUpAfter(stream.lifetimeMs);
+      await stream.consume(response.body);
+      return { status: response.status, headers: response.headers, text: '' };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}

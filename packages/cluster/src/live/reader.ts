@@ -1,0 +1,119 @@
+import { Memo } from '../memo.ts';
+import { ObjectIndex } from '../object-index.ts';
+import { ClusterError, type KubeObject, type ListOptions, type Reader, type Resource } from '../reader.ts';
+import { findBuiltin, kindKey } from '../resources.ts';
+import { Refusal } from './answers.ts';
+import type { Client } from './client.ts';
+import { Discovery } from './discovery.ts';
+import { fetchAll, fetchPage } from './pages.ts';
+import { locate } from './paths.ts';
+
+/** Of each kind. An ordinary cluster fits, and on a huge one the page that is thrown away is small. */
+const PREFETCH_LIMIT = 150;
+const PAGE_LIMIT = 500;
+const METADATA_PAGE_LIMIT = 2000;
+
+/** The same failure awaits any narrower request, so there is no point in making one. */
+function spoilsEveryRead(error: unknown): boolean {
+  return !(error instanceof ClusterError) || ['unreachable', 'timeout', 'unauthorized'].includes(error.reason);
+}
+
+function isAbsence(error: unknown, resource: Resource): boolean {
+  if (!(error instanceof Refusal) || error.statusCode !== 404 || error.status?.reason !== 'NotFound') return false;
+  // A 404 that names no object is about the path: the kind may yet be served at another version.
+  return Boolean(error.status.details?.name || findBuiltin(resource));
+}
+
+export function liveReader(client: Client, context: string, signals: readonly AbortSignal[]): Reader {
+  const memo = new Memo();
+  const discovery = new Discovery(client, signals);
+  const prefetched = new Map<string, Promise<ObjectIndex | undefined>>();
+  const prefetchKey = (resource: Resource) => `${kindKey(resource)}/${resource.version}`;
+
+  async function fetchIndex(resource: Resource): Promise<ObjectIndex | undefined> {
+    try {
+      const page = await fetchPage(client, { resource, signals }, PREFETCH_LIMIT);
+      return page.metadata.continue ? undefined : new ObjectIndex(page.items ?? []);
+    } catch (error) {
+      if (spoilsEveryRead(error)) throw error;
+      return undefined;
+    }
+  }
+
+  /** Reads a resource where the caller expects it, else where discovery finds it; `undefined` if that is nowhere. */
+  async function whereServed<T>(guess: Resource, read: (resource: Resource) => Promise<T>): Promise<T | undefined> {
+    if (findBuiltin(guess)) return read(guess);
+    // Asked alongside the read, so that a group that is not served costs no second round trip.
+    void discovery.versions(guess.group);
+    try {
+      return await read(guess);
+    } catch (error) {
+      // RBAC refuses before the server looks the resource up, so a 403 does not show that it exists.
+      if (!(error instanceof Refusal) || (error.statusCode !== 404 && error.statusCode !== 403)) throw error;
+      const served = await discovery.find(guess.group, guess.kind).catch((failure: unknown) => {
+        throw error.statusCode === 403 ? error : failure;
+      });
+      if (!served) return undefined;
+      const { version, plural, namespaced } = served;
+      if (version === guess.version && plural === guess.plural && namespaced === guess.namespaced) throw error;
+      return read(served);
+    }
+  }
+
+  async function fetchObject(resource: Resource, name: string, namespace?: string): Promise<KubeObject | undefined> {
+    try {
+      return await client.json<KubeObject>(
+        { ...locate('get', resource, { name, namespace }), signals },
+        (body) => body.kind === resource.kind && body.metadata?.name === name,
+      );
+    } catch (error) {
+      if (isAbsence(error, resource)) return undefined;
+      throw error;
+    }
+  }
+
+  return {
+    context,
+
+    serverVersion: () =>
+      memo.once(['version'], async () => {
+        const call = { action: 'get the server version', path: '/version', signals };
+        const version = await client.json<{ gitVersion: string }>(call, (body) => typeof body.gitVersion === 'string');
+        return version.gitVersion;
+      }),
+
+    discover: async (group, kind) => findBuiltin({ group, kind }) ?? discovery.find(group, kind),
+
+    list<T extends KubeObject>(resource: Resource, options: ListOptions = {}) {
+      const { namespace, labelSelector, fieldSelector, metadataOnly } = options;
+      const scope = (resource.namespaced && namespace) || '';
+      const key = ['list', prefetchKey(resource), scope, labelSelector || '', fieldSelector || '', !metadataOnly];
+      return memo.once(key, async () => {
+        const index = fieldSelector ? undefined : await prefetched.get(prefetchKey(resource));
+        if (index) return index.list({ ...options, namespace: scope }) as T[];
+        const limit = metadataOnly ? METADATA_PAGE_LIMIT : PAGE_LIMIT;
+        return whereServed(resource, async (served) => {
+          const query = { ...options, resource: served, signals };
+          return (await fetchAll(client, query, limit, (object) => object as T)).items;
+        });
+      });
+    },
+
+    get<T extends KubeObject>(resource: Resource, name: string, namespace?: string) {
+      const scope = (resource.namespaced && namespace) || '';
+      return memo.once(['get', prefetchKey(resource), scope, name], async () => {
+        const index = resource.namespaced && !scope ? undefined : await prefetched.get(prefetchKey(resource));
+        if (index) return index.get(name, scope);
+        return whereServed(resource, (served) => fetchObject(served, name, namespace));
+      }) as Promise<T | undefined>;
+    },
+
+    prefetch(resource) {
+      const key = prefetchKey(resource);
+      prefetched.set(
+        key,
+        memo.once(['prefetch', key], () => fetchIndex(resource)),
+      );
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import type { Manifest, WriteOptions, Writer } from '../connection.ts';
+import type { KubeObject, Resource } from '../reader.ts';
+import { type Address, apiVersionOf, RESOURCES } from '../resources.ts';
+import { Refusal } from './answers.ts';
+import type { Call, Client } from './client.ts';
+import { locate } from './paths.ts';
+
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+  apply: 'application/apply-patch+yaml',
+};
+
+const METHODS = { create: 'POST', update: 'PUT', patch: 'PATCH' } as const;
+
+function typed(resource: Resource, object: Manifest): object {
+  return { ...object, apiVersion: apiVersionOf(resource), kind: resource.kind };
+}
+
+function addressOf({ metadata }: Manifest): Address {
+  return { name: metadata?.name ?? '', namespace: metadata?.namespace };
+}
+
+export function liveWriter(client: Client, closed: AbortSignal): Writer {
+  const signalsOf = ({ signal }: Pick<WriteOptions, 'signal'>) => (signal ? [closed, signal] : [closed]);
+
+  async function write<T extends KubeObject>(
+    verb: keyof typeof METHODS,
+    resource: Resource,
+    address: Address,
+    body: object,
+    options: WriteOptions & { force?: boolean },
+    contentType = 'application/json',
+  ): Promise<T> {
+    const { subresource, fieldManager = 'aicr', dryRun, force } = options;
+    const call: Call = {
+      ...locate(verb, resource, { ...address, subresource }),
+      method: METHODS[verb],
+      query: { fieldManager, force, dryRun: dryRun ? 'All' : undefined },
+      headers: { 'content-type': contentType },
+      body: JSON.stringify(body),
+      signals: signalsOf(options),
+    };
+    return client.json<T>(call, (stored) => stored.kind === resource.kind && stored.metadata !== undefined);
+  }
+
+  return {
+    create: (resource, object, options = {}) =>
+      write('create', resource, { namespace: object.metadata?.namespace }, typed(resource, object), options),
+
+    apply: (resource, object, options = {}) =>
+      write('patch', resource, addressOf(object), typed(resource, object), options, PATCH_TYPES.apply),
+
+    update: (resource, object, options = {}) =>
+      write('update', resource, addressOf(object), typed(resource, object), options),
+
+    patch(resource, name, patch, options = {}) {
+      const { namespace, type = Array.isArray(patch) ? 'json' : 'merge' } = options;
+      return write('patch', resource, { name, namespace }, patch, options, PATCH_TYPES[type]);
+    },
+
+    async delete(resource, name, options = {}) {
+      const { namespace, propagationPolicy = 'Background', preconditions, dryRun } = options;
+      const call: Call = {
+        ...locate('delete', resource, { name, namespace }),
+        method: 'DELETE',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify({ propagationPolicy, preconditions, dryRun: dryRun ? ['All'] : undefined }),
+        signals: signalsOf(options),
+      };
+      try {
+        await client.json<KubeObject>(call, ({ kind }) => kind === 'Status' || kind === resource.kind);
+        return true;
+      } catch (error) {
+        if (error instanceof Refusal && error.reason === 'not-found') return false;
+        throw error;
+      }
+    },
+
+    async logs(name, namespace, options = {}) {
+      const { container, tailLines, limitBytes } = options;
+      return client.text({
+        ...locate('get', RESOURCES.Pod, { name, namespace, subresource: 'log' }),
+        query: { container, tailLines, limitBytes },
+        headers: { accept: 'application/json, */*' },
+        signals: signalsOf(options),
+      });
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { type CapturedKind, type Flaw, InputError, isMap, locate, type Source, type Values } from '@aicr/schema';
+import type { KubeObject } from '../reader.ts';
+import { findBuiltin, kindKey, splitApiVersion } from '../resources.ts';
+import type { Capture } from './reader.ts';
+import type { Scope } from './scopes.ts';
+
+type TypedObject = Required<KubeObject>;
+
+const EXPECTED = 'expected the output of `aicr snapshot`, or of `kubectl get -o yaml` or `-o json`';
+
+export function isList(document: Values): document is Values & { kind: string } {
+  const { kind, items } = document;
+  return typeof kind === 'string' && kind.endsWith('List') && (items === null || Array.isArray(items));
+}
+
+export function isKubeObject(value: unknown): value is TypedObject {
+  if (!isMap(value) || !isMap(value.metadata)) return false;
+  const { name, namespace = '' } = value.metadata;
+  return [value.apiVersion, value.kind, name, namespace].every((field) => typeof field === 'string');
+}
+
+/** The version in the output of `kubectl version -o yaml`. */
+export function serverVersionIn({ serverVersion }: Values): string | undefined {
+  return isMap(serverVersion) && typeof serverVersion.gitVersion === 'string' ? serverVersion.gitVersion : undefined;
+}
+
+/** Items of a typed list, as `kubectl get --raw` gives them, take their kind from the list. */
+function itemsOf(list: Values & { kind: string }): unknown[] {
+  const items = (list.items ?? []) as unknown[];
+  if (list.kind === 'List') return items;
+  const type = { apiVersion: list.apiVersion, kind: list.kind.slice(0, -'List'.length) };
+  return items.map((item) => (isMap(item) ? { ...type, ...item } : item));
+}
+
+/**
+ * What a list holds in full, of each kind in it. A dump does not say what was asked for, so this is the least that could
+ * have given it: `-n`, unless it spans namespaces. A selector leaves no trace.
+ */
+function scopeOfList(objects: readonly TypedObject[]): Scope {
+  const namespaces = new Set(objects.flatMap(({ metadata }) => metadata.namespace || []));
+  const [namespace] = namespaces;
+  return namespace && namespaces.size === 1 ? { namespace } : {};
+}
+
+function flawsOf(document: unknown): Flaw[] {
+  if (!isMap(document))
+    return [{ path: [], message: `found ${Array.isArray(document) ? 'a list' : 'text'}, ${EXPECTED}` }];
+  if (isList(document)) {
+    const message = 'expected an object with apiVersion, kind and metadata.name';
+    return itemsOf(document).flatMap((item, index) =>
+      isKubeObject(item) ? [] : [{ path: ['items', index], message }],
+    );
+  }
+  // kubectl prints `kind` after the items.
+  if ('items' in document && !document.kind) return [{ path: [], message: 'has items but no kind; was it cut short?' }];
+  if (isKubeObject(document) && !isAicrDocument(document)) return [];
+  if (serverVersionIn(document) || 'clientVersion' in document) return [];
+  const found = typeof document.kind === 'string' ? `a ${document.kind}` : 'a document with no kind';
+  return [{ path: [], message: `found ${found}, ${EXPECTED}` }];
+}
+
+export function isAicrDocument({ apiVersion }: { apiVersion?: unknown }): boolean {
+  return typeof apiVersion === 'string' && /^aicr\.(run|nvidia\.com)\//.test(apiVersion);
+}
+
+export function captureOfDump(source: Source, documents: readonly unknown[]): Capture {
+  if (documents.length === 0) throw new InputError([{ file: source.name, message: `is empty; ${EXPECTED}` }]);
+  for (const [index, document] of documents.entries()) {
+    const flaws = flawsOf(document);
+    if (flaws.length > 0) throw new InputError(locate(source, flaws, index));
+  }
+
+  const kinds = new Map<string, CapturedKind>();
+  function add(object: TypedObject): CapturedKind {
+    const { group, version } = splitApiVersion(object.apiVersion);
+    const key = kindKey({ group, kind: object.kind });
+    let captured = kinds.get(key);
+    if (!captured) {
+      // A dump does not hold the plural, and reading one needs it only for messages.
+      const guess = { plural: object.kind.toLowerCase(), namespaced: Boolean(object.metadata.namespace) };
+      const { plural, namespaced } = findBuiltin({ group, kind: object.kind }) ?? guess;
+      const resource = { version, plural, namespaced };
+      captured = { group, kind: object.kind, served: true, resource, scopes: [], objects: [] };
+      kinds.set(key, captured);
+    }
+    captured.objects.push(object);
+    return captured;
+  }
+
+  let serverVersion: string | undefined;
+  for (const document of documents as Values[]) {
+    serverVersion ??= serverVersionIn(document);
+    if (isList(document)) {
+      const objects = itemsOf(document) as TypedObject[];
+      const listed = new Set(objects.map(add));
+      const isOnePage = isMap(document.metadata) && Boolean(document.metadata.continue);
+      const scope = scopeOfList(objects);
+      for (const { scopes, resource } of isOnePage ? [] : listed) scopes.push(resource?.namespaced ? scope : {});
+    } else if (isKubeObject(document)) {
+      // An object on its own proves nothing about its neighbours.
+      add(document);
+    }
+  }
+  return { context: source.name, ...(serverVersion && { serverVersion }), kinds: [...kinds.values()] };
+}

@@ -1,0 +1,78 @@
+import {
+  CLUSTER_SNAPSHOT,
+  type ClusterSnapshot,
+  checkDocument,
+  type Flaw,
+  InputError,
+  isMap,
+  locate,
+  type Source,
+} from '@aicr/schema';
+import { parseLabelSelector } from '../labels.ts';
+import type { Reader } from '../reader.ts';
+import { documentsOf } from './documents.ts';
+import { captureOfDump, isAicrDocument, isKubeObject, isList, serverVersionIn } from './dump.ts';
+import { captureReader, type Origin } from './reader.ts';
+
+/** For `readSource`, whose default limit suits recipes. */
+export const MAX_SNAPSHOT_BYTES = 256 * 1024 * 1024;
+
+export interface OpenedSnapshot {
+  reader: Reader;
+  /** Neither of these is in a kubectl dump. */
+  inventory?: unknown;
+  capturedAt?: string;
+}
+
+const isOurs = (document: unknown) => isMap(document) && document.kind === 'ClusterSnapshot';
+const isGoAicrs = (document: unknown) => isMap(document) && document.kind === 'Snapshot' && isAicrDocument(document);
+
+/** Whether a file is for `openSnapshot`, rather than a recipe. Throws an `InputError` if it is neither YAML nor JSON. */
+export function isSnapshot(source: Source): boolean {
+  const [first] = documentsOf(source);
+  if (isOurs(first) || isGoAicrs(first)) return true;
+  if (!isMap(first) || isAicrDocument(first)) return false;
+  return isList(first) || isKubeObject(first) || serverVersionIn(first) !== undefined;
+}
+
+const RETAKE = 'take it again with `aicr snapshot` and this recipe';
+const SNAPSHOT_ADVICE: Origin['advice'] = { version: RETAKE, objects: RETAKE };
+const DUMP_ADVICE: Origin['advice'] = {
+  version: 'append the output of `kubectl version` in the same format, or use `aicr snapshot`',
+  objects: 'a dump cannot show that there are none, so add them to it or use `aicr snapshot`',
+};
+
+function selectorFlaws({ kinds }: ClusterSnapshot): Flaw[] {
+  return kinds.flatMap(({ scopes }, kind) =>
+    scopes.flatMap(({ labelSelector = '' }, scope) => {
+      try {
+        parseLabelSelector(labelSelector);
+        return [];
+      } catch (error) {
+        return [{ path: ['kinds', kind, 'scopes', scope, 'labelSelector'], message: (error as Error).message }];
+      }
+    }),
+  );
+}
+
+/** Reads what `aicr snapshot` wrote, or a dump from `kubectl get -o yaml` or `-o json`. Anything else is an `InputError`. */
+export function openSnapshot(source: Source): OpenedSnapshot {
+  const documents = documentsOf(source);
+  const refuse = (message: string) => new InputError([{ file: source.name, message }]);
+  if (documents.some(isGoAicrs)) {
+    throw refuse(
+      "is Go AICR's `kind: Snapshot`, which holds a node's measurements and not the cluster's objects; take one with this tool's `aicr snapshot`",
+    );
+  }
+  if (!documents.some(isOurs)) {
+    return { reader: captureReader(captureOfDump(source, documents), { name: source.name, advice: DUMP_ADVICE }) };
+  }
+  if (documents.length > 1) throw refuse(`holds ${documents.length} documents; a ClusterSnapshot must be the only one`);
+
+  const snapshot = documents[0] as ClusterSnapshot;
+  const misshapen = checkDocument(CLUSTER_SNAPSHOT, snapshot);
+  const flaws = misshapen.length > 0 ? misshapen : selectorFlaws(snapshot);
+  if (flaws.length > 0) throw new InputError(locate(source, flaws));
+  const { inventory, capturedAt } = snapshot;
+  return { reader: captureReader(snapshot, { name: source.name, advice: SNAPSHOT_ADVICE }), inventory, capturedAt };
+}
