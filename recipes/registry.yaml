@@ -466,6 +466,8 @@ components:
         - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager}
     nodeScheduling:
       system:
+        # The operator's Deployment takes an affinity, but no node selector.
+        nodeSelectorPaths: [grove.nodeSelector]
         tolerationPaths: [dynamo-operator.controllerManager.tolerations, grove.tolerations]
 
   - name: grove
@@ -583,3 +585,51 @@ components:
       system:
         nodeSelectorPaths: [nodeSelector]
         tolerationPaths: [tolerations]
+
+  # Held by Go AICR's recipes and by none of ours. These entries give `aicr validate --hydrate` a contract.
+
+  - name: nktp
+    displayName: NKTP telemetry pipeline
+    helm:
+      defaultRepository: https://helm.ngc.nvidia.com/nvidia
+      defaultChart: nktp
+      defaultVersion: 0.2.0
+      defaultNamespace: nktp
+    contractEvidence: read
+    readiness:
+      namespace: nktp
+      selector: {}
+      # The operator creates the rest of these after the release is installed.
+      workloads:
+        - {kind: Deployment, name: nktp-operator}
+        - {kind: DaemonSet, name: nktp-daemonset-collector}
+        - {kind: StatefulSet, name: nktp-gateway-metrics-collector}
+        - {kind: StatefulSet, name: nktp-gateway-logs-collector}
+        - {kind: StatefulSet, name: nktp-gateway-traces-collector}
+        - {kind: StatefulSet, name: nktp-large-target-metrics-collector}
+        - {kind: StatefulSet, name: nktp-cluster-events-collector}
+        - {kind: StatefulSet, name: nktp-watchdog-collector}
+        - {kind: Deployment, name: nktp-daemonset-targetallocator}
+        - {kind: Deployment, name: nktp-large-target-metrics-targetallocator}
+        - {kind: Deployment, name: nktp-watchdog-targetallocator}
+
+  - name: gcp-driver-installer
+    displayName: GKE driver installer
+    manifest:
+      defaultNamespace: kube-system
+    manifestVersion: 0.0.0
+    contractEvidence: read
+    # By default it installs nothing, so it is judged by its effect: the GPU Operator has validated a driver.
+    customChecks: [clusterPolicyReady]
+
+  - name: dra-node-labeler
+    displayName: DRA node labeler
+    manifest:
+      defaultNamespace: gpu-operator
+    manifestVersion: 0.0.0
+    contractEvidence: read
+    # By default it installs nothing, so its DaemonSet is checked only where it exists. Were it needed and missing, the
+    # DRA kubelet plugin would have no nodes, and that fails.
+    readiness:
+      namespace: gpu-operator
+      allowIdle: [nvidia-device-plugin-mps-control-daemon, nvidia-mig-manager]
