@@ -16,6 +16,7 @@ components:
       defaultVersion: v26.7.0
       defaultNamespace: gpu-operator
     ownsCRDs: true
+    upgrades: {file: upgrades/gpu-operator.yaml}
     contractEvidence: rendered
     readiness:
       namespace: gpu-operator
@@ -49,6 +50,7 @@ components:
       defaultVersion: 0.4.1
       defaultNamespace: nvidia-dra-driver
     ownsCRDs: true
+    upgrades: {file: upgrades/nvidia-dra-driver-gpu.yaml}
     contractEvidence: rendered
     readiness:
       namespace: nvidia-dra-driver
@@ -74,6 +76,7 @@ components:
       defaultVersion: 0.19.0
       defaultNamespace: node-feature-discovery
     ownsCRDs: true
+    upgrades: {file: upgrades/nfd.yaml}
     contractEvidence: rendered
     readiness:
       namespace: node-feature-discovery
@@ -97,6 +100,10 @@ components:
       defaultChart: nvsentinel
       defaultVersion: v1.1.0
       defaultNamespace: nvsentinel
+    upgrades:
+      allowlist:
+        - version: v1.1.0
+          reason: No tagged chart or release notes after this one could be read.
     contractEvidence: read
     readiness:
       namespace: nvsentinel
@@ -123,6 +130,7 @@ components:
       defaultVersion: v0.19.0
       # Where skyhook-operator ran, so that the operator keeps its state across the rename.
       defaultNamespace: skyhook
+    upgrades: {file: upgrades/nodewright-operator.yaml}
     contractEvidence: read
     readiness:
       namespace: skyhook
@@ -139,6 +147,7 @@ components:
     manifest:
       defaultNamespace: skyhook
     manifestVersion: 1.0.0
+    upgrades: {file: upgrades/nodewright-customizations.yaml}
     contractEvidence: rendered
     customChecks: [skyhookReady]
     nodeScheduling:
@@ -154,6 +163,10 @@ components:
       defaultChart: skyhook-operator
       defaultVersion: v0.14.0
       defaultNamespace: skyhook
+    upgrades:
+      allowlist:
+        - version: v0.14.0
+          reason: Renamed to nodewright-operator, whose record covers the move.
     contractEvidence: rendered
     readiness:
       namespace: skyhook
@@ -169,6 +182,10 @@ components:
     manifest:
       defaultNamespace: skyhook
     manifestVersion: 1.0.0
+    upgrades:
+      allowlist:
+        - version: 1.0.0
+          reason: Renamed to nodewright-customizations, whose record covers the move.
     contractEvidence: rendered
     customChecks: [skyhookReady]
     nodeScheduling:
@@ -186,7 +203,8 @@ components:
       defaultChart: network-operator
       defaultVersion: 26.1.2
       defaultNamespace: nvidia-network-operator
-    ownsCRDs: true
+    # No ownsCRDs: the chart's own hook upgrades its CRDs.
+    upgrades: {file: upgrades/network-operator.yaml}
     contractEvidence: rendered
     readiness:
       namespace: nvidia-network-operator
@@ -205,6 +223,7 @@ components:
     manifest:
       defaultNamespace: kube-system
     manifestVersion: 1.0.0
+    upgrades: {file: upgrades/gke-nccl-tcpxo.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kube-system
@@ -220,6 +239,7 @@ components:
       defaultChart: aws-efa-k8s-device-plugin
       defaultVersion: v0.5.30
       defaultNamespace: kube-system
+    upgrades: {file: upgrades/aws-efa.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kube-system
@@ -237,6 +257,7 @@ components:
       defaultChart: aws-ebs-csi-driver
       defaultVersion: 2.64.0
       defaultNamespace: kube-system
+    upgrades: {file: upgrades/aws-ebs-csi-driver.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kube-system
@@ -262,6 +283,7 @@ components:
       defaultChart: cert-manager
       defaultVersion: v1.21.1
       defaultNamespace: cert-manager
+    upgrades: {file: upgrades/cert-manager.yaml}
     contractEvidence: rendered
     readiness:
       namespace: cert-manager
@@ -284,6 +306,7 @@ components:
       # Moves with kube-prometheus-stack: both charts must carry the same operator version.
       defaultVersion: 31.0.1
       defaultNamespace: monitoring
+    upgrades: {file: upgrades/prometheus-operator-crds.yaml}
     contractEvidence: rendered
     crds:
       - alertmanagerconfigs.monitoring.coreos.com
@@ -305,6 +328,7 @@ components:
       defaultChart: kube-prometheus-stack
       defaultVersion: 88.5.3
       defaultNamespace: monitoring
+    upgrades: {file: upgrades/kube-prometheus-stack.yaml}
     contractEvidence: rendered
     readiness:
       namespace: monitoring
@@ -338,6 +362,7 @@ components:
       defaultChart: prometheus-adapter
       defaultVersion: 5.3.0
       defaultNamespace: monitoring
+    upgrades: {file: upgrades/prometheus-adapter.yaml}
     contractEvidence: rendered
     readiness:
       namespace: monitoring
@@ -355,6 +380,7 @@ components:
       defaultChart: k8s-ephemeral-storage-metrics
       defaultVersion: 1.21.3
       defaultNamespace: monitoring
+    upgrades: {file: upgrades/k8s-ephemeral-storage-metrics.yaml}
     contractEvidence: rendered
     readiness:
       namespace: monitoring
@@ -376,6 +402,7 @@ components:
       defaultVersion: v0.17.0
       defaultNamespace: kai-scheduler
     ownsCRDs: true
+    upgrades: {file: upgrades/kai-scheduler.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kai-scheduler
@@ -401,6 +428,7 @@ components:
       defaultChart: kueue
       defaultVersion: 0.19.2
       defaultNamespace: kueue-system
+    upgrades: {file: upgrades/kueue.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kueue-system
@@ -418,6 +446,7 @@ components:
       defaultVersion: 2.3.0
       defaultNamespace: kubeflow
     ownsCRDs: true
+    upgrades: {file: upgrades/kubeflow-trainer.yaml}
     contractEvidence: rendered
     readiness:
       namespace: kubeflow
@@ -440,6 +469,11 @@ components:
       defaultChart: dynamo-crds
       defaultVersion: 0.9.0
       defaultNamespace: dynamo-system
+    upgrades:
+      file: upgrades/dynamo-crds.yaml
+      allowlist:
+        - version: 0.9.0
+          reason: Moves with dynamo-platform, whose later charts carry these CRDs.
     contractEvidence: read
     crds:
       - dynamocomponentdeployments.nvidia.com
@@ -457,6 +491,10 @@ components:
       defaultChart: dynamo-platform
       defaultVersion: 0.9.0
       defaultNamespace: dynamo-system
+    upgrades:
+      allowlist:
+        - version: 0.9.0
+          reason: No chart of this or a later release could be obtained and rendered.
     contractEvidence: read
     readiness:
       namespace: dynamo-system
@@ -478,6 +516,7 @@ components:
       defaultVersion: v0.1.0-alpha.11
       defaultNamespace: dynamo-system
     ownsCRDs: true
+    upgrades: {file: upgrades/grove.yaml}
     contractEvidence: rendered
     readiness:
       namespace: dynamo-system
@@ -496,7 +535,8 @@ components:
       defaultChart: k8s-nim-operator
       defaultVersion: 3.1.2
       defaultNamespace: nvidia-nim
-    ownsCRDs: true
+    # No ownsCRDs: the chart's own hook upgrades its CRDs.
+    upgrades: {file: upgrades/k8s-nim-operator.yaml}
     contractEvidence: rendered
     readiness:
       namespace: nvidia-nim
@@ -513,6 +553,7 @@ components:
       defaultChart: agentgateway-crds
       defaultVersion: v1.4.1
       defaultNamespace: agentgateway-system
+    upgrades: {file: upgrades/agentgateway-crds.yaml}
     contractEvidence: rendered
     crds:
       - agentgatewaybackends.agentgateway.dev
@@ -526,6 +567,7 @@ components:
       defaultChart: agentgateway
       defaultVersion: v1.4.1
       defaultNamespace: agentgateway-system
+    upgrades: {file: upgrades/agentgateway.yaml}
     contractEvidence: rendered
     readiness:
       namespace: agentgateway-system
@@ -547,6 +589,10 @@ components:
       defaultChart: kgateway-crds
       defaultVersion: v2.0.0
       defaultNamespace: kgateway-system
+    upgrades:
+      allowlist:
+        - version: v2.0.0
+          reason: Replaced by agentgateway-crds, whose record covers the move.
     contractEvidence: read
     crds:
       - backends.gateway.kgateway.dev
@@ -574,6 +620,10 @@ components:
       defaultChart: kgateway
       defaultVersion: v2.0.0
       defaultNamespace: kgateway-system
+    upgrades:
+      allowlist:
+        - version: v2.0.0
+          reason: Replaced by agentgateway, whose record covers the move.
     contractEvidence: read
     readiness:
       namespace: kgateway-system
@@ -595,6 +645,10 @@ components:
       defaultChart: nktp
       defaultVersion: 0.2.0
       defaultNamespace: nktp
+    upgrades:
+      allowlist:
+        - version: 0.2.0
+          reason: Neither its chart nor its release notes could be read.
     contractEvidence: read
     readiness:
       namespace: nktp
@@ -617,7 +671,6 @@ components:
     displayName: GKE driver installer
     manifest:
       defaultNamespace: kube-system
-    manifestVersion: 0.0.0
     contractEvidence: read
     # By default it installs nothing, so it is judged by its effect: the GPU Operator has validated a driver.
     customChecks: [clusterPolicyReady]
@@ -626,7 +679,6 @@ components:
     displayName: DRA node labeler
     manifest:
       defaultNamespace: gpu-operator
-    manifestVersion: 0.0.0
     contractEvidence: read
     # By default it installs nothing, so its DaemonSet is checked only where it exists. Were it needed and missing, the
     # DRA kubelet plugin would have no nodes, and that fails.

@@ -10,3 +10,5 @@ toolkit:
   env:
     # From GKE 1.33 the toolkit otherwise writes a containerd configuration that stops pods from starting.
     - {name: RUNTIME_CONFIG_SOURCE, value: file}
+    # Repeated from values.yaml, since a list replaces.
+    - {name: ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED, value: "false"}

@@ -13,6 +13,11 @@ driver:
   # GB200 runs only with the open modules, and GPUDirect RDMA over DMA-BUF needs them too.
   kernelModuleType: open
 
+toolkit:
+  env:
+    # Otherwise a pod that asked for no GPU can take all of them by setting NVIDIA_VISIBLE_DEVICES.
+    - {name: ACCEPT_NVIDIA_VISIBLE_DEVICES_ENVVAR_WHEN_UNPRIVILEGED, value: "false"}
+
 gdrcopy:
   enabled: true
 
