@@ -2,6 +2,13 @@
 export const COMPONENT_VERSION_ANNOTATION = 'aicr.run/component-version';
 export const GENERATED_BY_ANNOTATION = 'aicr.run/generated-by';
 
+/**
+ * On a path-based Argo CD Application: the name of the entry in its source's `helm.parameters` whose `value` is the
+ * component's version. Argo CD copies the whole source into `status.sync.comparedTo` and, once a sync succeeds, into
+ * `status.history`. It copies no annotations, and those would show the target before it is synced.
+ */
+export const COMPONENT_VERSION_PARAMETER = 'aicrComponentVersion';
+
 /** Releases that a bundle adds beside a component's own. Only Go AICR writes `readiness`. */
 export const INJECTED_ROLES = ['pre', 'premigrate', 'postmigrate', 'post', 'readiness'] as const;
 export type InjectedRole = (typeof INJECTED_ROLES)[number];
