@@ -2,12 +2,13 @@ import { InputError, parseYamlStream, type Source } from '@aicr/schema';
 import { parseObject } from '../json.ts';
 
 /** The top-level values of a run of JSON objects, or `undefined` if the text is anything else. */
-function parseJsonRun(text: string): unknown[] | undefined {
+function parseJsonRun({ name, text }: Source): unknown[] | undefined {
   const whole = parseObject(text);
   if (whole) return [whole];
   const documents: unknown[] = [];
   let start = 0;
-  for (let index = 0, depth = 0, inString = false; index < text.length; index++) {
+  let depth = 0;
+  for (let index = 0, inString = false; index < text.length; index++) {
     const character = text[index];
     if (inString && character === '\\') index++;
     else if (character === '"') inString = !inString;
@@ -17,6 +18,7 @@ function parseJsonRun(text: string): unknown[] | undefined {
       start = index + 1;
     }
   }
+  if (depth > 0) throw new InputError([{ file: name, message: 'ends inside a JSON object; was it cut short?' }]);
   return documents.includes(undefined) || text.slice(start).trim() ? undefined : documents;
 }
 
@@ -49,8 +51,8 @@ const parsed = new WeakMap<Source, unknown[]>();
 
 /** Every document of a file. JSON takes its own parser, which is ten times faster, and a source is parsed only once. */
 export function documentsOf(source: Source): unknown[] {
-  const isJson = /^\s*[{[]/.test(source.text);
-  const documents = parsed.get(source) ?? (isJson ? parseJsonRun(source.text) : undefined) ?? parseYamlRun(source);
+  const isJson = /^\s*\{\s*"/.test(source.text);
+  const documents = parsed.get(source) ?? (isJson ? parseJsonRun(source) : undefined) ?? parseYamlRun(source);
   parsed.set(source, documents);
   return documents;
 }
