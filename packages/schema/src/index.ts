@@ -13,6 +13,7 @@ export type { KubeconfigCluster, KubeconfigContext, KubeconfigUser } from './doc
 export type { Mixin, Overlay } from './documents/overlay.ts';
 export type { ComponentRef, Constraint, Criteria, Recipe, Validation } from './documents/recipe.ts';
 export type { Registry, RegistryEntry } from './documents/registry.ts';
+export type { ComponentUpgrades, Guidance, Requirement, Step, Transition } from './documents/upgrades.ts';
 export type { AccessRule, Validator, ValidatorCatalog } from './documents/validator-catalog.ts';
 export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
@@ -23,8 +24,10 @@ export * from './releases.ts';
 export * from './source.ts';
 export * from './spelling.ts';
 export * from './text.ts';
+export * from './upgrades.ts';
 export * from './validator-catalog.ts';
 export * from './values.ts';
+export * from './versions.ts';
 export * from './yaml/locate.ts';
 export * from './yaml/parse.ts';
 export * from './yaml/write.ts';

@@ -4,6 +4,7 @@ import { KubeconfigSchema } from './kubeconfig.ts';
 import { MixinSchema, OverlaySchema } from './overlay.ts';
 import { RecipeSchema } from './recipe.ts';
 import { RegistrySchema } from './registry.ts';
+import { UpgradesSchema } from './upgrades.ts';
 import { ValidatorCatalogSchema } from './validator-catalog.ts';
 
 /**
@@ -18,5 +19,6 @@ export const DOCUMENTS = {
   overlay: OverlaySchema,
   recipe: RecipeSchema,
   registry: RegistrySchema,
+  upgrades: UpgradesSchema,
   'validator-catalog': ValidatorCatalogSchema,
 };
