@@ -1,6 +1,8 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: agentgateway-crds
+# The charts shared kgateway's 2.x numbers until they restarted at 1.0.
+formerVersions: ">=2.0.0"
 replaces:
   component: kgateway-crds
   verdict: manual
@@ -63,6 +65,9 @@ replaces:
         - *upgrade-gateway-api
         - *deploy
         - *remove-old-crds
+  references:
+    - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/reference/versions.md
+    - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/agentgateway/inference.md
 
 transitions:
   - from: ">=1.3.0 <1.4.0"

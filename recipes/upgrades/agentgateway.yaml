@@ -1,6 +1,8 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: agentgateway
+# The charts shared kgateway's 2.x numbers until they restarted at 1.0.
+formerVersions: ">=2.0.0"
 replaces:
   component: kgateway
   verdict: manual
@@ -72,6 +74,9 @@ replaces:
           description: >-
             Remove the old parentRefs and run `kubectl -n kgateway-system delete gateway
             inference-gateway`. Find the kgateway release with `helm list -A`, and uninstall it.
+  references:
+    - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/reference/versions.md
+    - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/agentgateway/inference.md
 
 transitions:
   - from: ">=1.3.0 <1.4.0"
