@@ -13,7 +13,7 @@ export const Text = (description?: string) => Type.String({ minLength: 1, ...(de
 
 export const FreeForm = (description: string) => Type.Unsafe<Values>({ type: 'object', description });
 
-const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
+export const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
 const LABEL_TEXT = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 const LABEL_KEY = `(${SUBDOMAIN}/)?${LABEL_TEXT}`;

@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { PHASES } from '../constants.ts';
-import { ApiVersion, Closed, DnsLabel, Duration, Text } from './fields.ts';
+import { ApiVersion, Closed, Duration, LABEL, Text } from './fields.ts';
 
 const Words = (options: { minItems?: number; description?: string } = {}) => Type.Array(Type.String(), options);
 
@@ -13,7 +13,7 @@ const Rule = Closed({
   namespaces: Type.Optional(
     Type.Array(
       Type.String({
-        pattern: `${DnsLabel.pattern}|^\\$\\(AICR_NAMESPACE\\)$`,
+        pattern: `^${LABEL}$|^\\$\\(AICR_NAMESPACE\\)$`,
         maxLength: 63,
         title: "a namespace, or $(AICR_NAMESPACE) for the Job's own",
       }),
