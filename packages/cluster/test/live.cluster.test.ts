@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startCluster, type TestCluster, waitFor } from '../../../tools/test-cluster/index.ts';
-import { connect, openSnapshot, RESOURCES, recordingReader } from '../src/index.ts';
+import { connect, mapConcurrent, openSnapshot, RESOURCES, recordingReader } from '../src/index.ts';
 
 const { ConfigMap, Deployment, Namespace, Node, Secret, StatefulSet } = RESOURCES;
 const Widget = { group: 'example.com', version: 'v1', kind: 'Widget', plural: 'widgets', namespaced: true };
@@ -36,7 +36,7 @@ async function open(options = {}) {
 }
 
 beforeAll(async () => {
-  cluster = await startCluster();
+  cluster = await startCluster({ apiServerArgs: ['--goaway-chance=0.02'] });
   const openAPIV3Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
   await cluster.apply([
     ...['a', 'b', 'many'].map((name) => object(Namespace, name)),
@@ -126,12 +126,12 @@ describe('reading', () => {
 
   it('impersonates a user with several groups', async () => {
     const config = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
-    Object.assign(config.users[0].user, { as: 'bob', 'as-groups': ['other', 'team-a'] });
+    Object.assign(config.users[0].user, { as: 'zoë', 'as-groups': ['other', 'team-a'] });
     const kubeconfig = join(cluster.dir, 'impersonating');
     writeFileSync(kubeconfig, JSON.stringify(config));
     const reader = (await open({ kubeconfig })).reader();
     expect(await reader.list(Deployment, { namespace: 'a' })).toHaveLength(2);
-    await expect(reader.list(Node)).rejects.toThrow('User "bob" cannot list');
+    await expect(reader.list(Node)).rejects.toThrow('User "zoë" cannot list');
   });
 });
 
@@ -157,6 +157,39 @@ describe('writing', () => {
     expect(await writer.delete(Widget, 'written', options)).toBe(true);
     expect(await writer.delete(Widget, 'written', options)).toBe(false);
     await expect(writer.patch(Widget, 'written', {}, options)).rejects.toMatchObject({ reason: 'not-found' });
+  });
+});
+
+describe('an unsteady server', () => {
+  it('loses and repeats no write when it sends clients away, as it does to balance load', async () => {
+    const { writer } = await open();
+    const write = () => writer.create(ConfigMap, { metadata: { generateName: 'burst-', namespace: 'b' } });
+    await mapConcurrent(Array(600).fill(0), 32, write);
+    expect((await cluster.request('GET', '/api/v1/namespaces/b/configmaps')).items).toHaveLength(600);
+  });
+
+  it('never seems to lack a kind or an object while it restarts', async () => {
+    const connections = [await open(), await open({ kubeconfig: await cluster.kubeconfigFor({ user: 'nobody' }) })];
+    const reads = [
+      (reader) => reader.list(Widget).then((widgets) => widgets?.length),
+      (reader) => reader.get(Widget, 'w', 'a'),
+      (reader) => reader.discover('example.com', 'Widget'),
+      (reader) => reader.get(Deployment, 'one', 'a'),
+    ];
+    const asked = [];
+    // Each is a new read, since one that is told to wait would sleep through the moments that matter.
+    const ask = () => {
+      for (const connection of connections) {
+        const reader = connection.reader({ signal: AbortSignal.timeout(1000) });
+        asked.push(...reads.map((read) => read(reader).catch((error) => error)));
+      }
+    };
+    await cluster.stopApiServer();
+    const timer = setInterval(ask, 25);
+    await cluster.startApiServer().finally(() => clearInterval(timer));
+    const answers = [...(await Promise.all(asked)), await reads[0](connections[0].reader())];
+    expect(answers).toContain(1);
+    expect(answers.filter((answer) => !answer)).toEqual([]);
   });
 });
 

@@ -111,12 +111,15 @@ export function chooseTarget(options: TargetOptions): Target {
   return { ...choice, server, proxy };
 }
 
-export function impersonationHeaders(user: KubeconfigUser): Record<string, string | string[]> {
+export function impersonationHeaders(user: KubeconfigUser): Record<string, string[]> {
   const extra = Object.entries(user['as-user-extra'] ?? {});
-  return {
-    ...(user.as && { 'impersonate-user': user.as }),
-    ...(user['as-uid'] && { 'impersonate-uid': user['as-uid'] }),
-    ...(user['as-groups']?.length && { 'impersonate-group': user['as-groups'] }),
-    ...Object.fromEntries(extra.map(([key, values]) => [`impersonate-extra-${encodeURIComponent(key)}`, values])),
-  };
+  const headers: [string, (string | undefined)[]][] = [
+    ['user', [user.as]],
+    ['uid', [user['as-uid']]],
+    ['group', user['as-groups'] ?? []],
+    ...extra.map(([key, values]): [string, string[]] => [`extra-${encodeURIComponent(key)}`, values]),
+  ];
+  // Node sends each character of a header as one byte, and the server reads UTF-8.
+  const encode = (value: string | undefined) => (value ? [Buffer.from(value).toString('latin1')] : []);
+  return Object.fromEntries(headers.map(([name, values]) => [`impersonate-${name}`, values.flatMap(encode)]));
 }

@@ -14,6 +14,14 @@ export class DialError extends Error {
   }
 }
 
+const SOCKET_OPTIONS = {
+  noDelay: true,
+  keepAlive: true,
+  keepAliveInitialDelay: 30_000,
+  // Node gives up on each of a host's addresses after 250 ms, which is less than a round trip to a far region.
+  autoSelectFamilyAttemptTimeout: 1000,
+};
+
 const TRANSIENT_CODES = new Set(['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
 
 /** Node's message for a socket error, which for a host with several addresses is empty, and for OpenSSL is noise. */
@@ -82,7 +90,7 @@ export class Dialer {
 
   #connect(): Socket {
     const endpoint = endpointOf(this.#proxy ?? this.server);
-    return this.#track(net.connect({ ...endpoint, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 }));
+    return this.#track(net.connect({ ...endpoint, ...SOCKET_OPTIONS }));
   }
 
   #track<T extends Socket>(socket: T): T {

@@ -40,6 +40,10 @@ export interface ClientOptions {
 
 type Outcome<T> = { value: T } | { error: ClusterError; failure: Failure; renewed?: boolean };
 
+/** Just under the longest string that V8 can make. */
+const MAX_ANSWER_BYTES = 500 * 1024 * 1024;
+const GUNZIP_OPTIONS = { chunkSize: 256 * 1024, maxOutputLength: MAX_ANSWER_BYTES };
+
 function queryString(query: Call['query'] = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== '');
   return given.map(([key, value], index) => `${index ? '&' : '?'}${key}=${encodeURIComponent(`${value}`)}`).join('');
@@ -47,12 +51,15 @@ function queryString(query: Call['query'] = {}): string {
 
 async function readAnswer({ status, headers, body }: HttpResponse, onProgress: () => void): Promise<Answer> {
   const chunks: Buffer[] = [];
+  let size = 0;
   for await (const chunk of body) {
+    size += chunk.length;
+    if (size > MAX_ANSWER_BYTES) throw new ClusterError('api-error', 'the answer is larger than the limit of 500 MiB');
     chunks.push(chunk);
     onProgress();
   }
   const bytes = Buffer.concat(chunks);
-  const plain = headers['content-encoding'] === 'gzip' ? await promisify(gunzip)(bytes, { chunkSize: 1 << 18 }) : bytes;
+  const plain = headers['content-encoding'] === 'gzip' ? await promisify(gunzip)(bytes, GUNZIP_OPTIONS) : bytes;
   return { status, headers, text: plain.toString() };
 }
 

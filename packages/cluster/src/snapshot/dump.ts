@@ -16,7 +16,9 @@ export function isList(document: Values): document is Values & { kind: string } 
 export function isKubeObject(value: unknown): value is TypedObject {
   if (!isMap(value) || !isMap(value.metadata)) return false;
   const { name, namespace = '' } = value.metadata;
-  return [value.apiVersion, value.kind, name, namespace].every((field) => typeof field === 'string');
+  const isText = [value.apiVersion, value.kind, name, namespace].every((field) => typeof field === 'string');
+  // A mistyped one would make the object another kind's, and leave a gap in its own.
+  return isText && /^([-.a-z\d]+\/)?[-a-z\d]+$/.test(String(value.apiVersion));
 }
 
 /** The version in the output of `kubectl version -o yaml`. */
@@ -46,7 +48,7 @@ function flawsOf(document: unknown): Flaw[] {
   if (!isMap(document))
     return [{ path: [], message: `found ${Array.isArray(document) ? 'a list' : 'text'}, ${EXPECTED}` }];
   if (isList(document)) {
-    const message = 'expected an object with apiVersion, kind and metadata.name';
+    const message = 'expected an object with a valid apiVersion, kind and metadata.name';
     return itemsOf(document).flatMap((item, index) =>
       isKubeObject(item) ? [] : [{ path: ['items', index], message }],
     );
