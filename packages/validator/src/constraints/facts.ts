@@ -1,0 +1,92 @@
+import { RESOURCES, type Reader } from '@aicr/cluster';
+import { enabledComponents, type Recipe } from '@aicr/schema';
+import type { Access } from '../checks/check.ts';
+import { namespacesOf } from '../checks/objects.ts';
+import type { Node, Workload } from '../objects.ts';
+import { errored, failed, type Verdict } from '../verdict.ts';
+import { osRelease } from './os-release.ts';
+
+/** A fact's value in one place. `value` is unset where the API does not expose it. */
+export interface Observation {
+  node?: string;
+  value: string | undefined;
+}
+
+export interface Fact {
+  /** The fact's values, or the verdict if there is nothing to read them from. */
+  read(reader: Reader): Promise<Observation[] | Verdict>;
+  access: Access[];
+  /** The component that the fact is about, if it is about one. */
+  component?: string;
+}
+
+const GPU_NODES = 'nvidia.com/gpu.present=true';
+
+function nodeFact(
+  field: 'osImage' | 'kernelVersion',
+  pick: (text: string) => string | undefined = (text) => text,
+): Fact {
+  return {
+    access: [{ resource: RESOURCES.Node, verbs: ['list'] }],
+    async read(reader) {
+      const nodes = (await reader.list<Node>(RESOURCES.Node, { labelSelector: GPU_NODES })) ?? [];
+      if (nodes.length === 0) return failed('no-gpu-nodes', `no node has the label ${GPU_NODES}`);
+      return nodes.map(({ metadata, status }) => ({
+        node: metadata.name,
+        value: status?.nodeInfo?.[field] ? pick(status.nodeInfo[field]) : '',
+      }));
+    },
+  };
+}
+
+const FACTS = new Map<string, Fact>([
+  ['K8s.server.version', { access: [], read: async (reader) => [{ value: await reader.serverVersion() }] }],
+  ['OS.release.ID', nodeFact('osImage', (image) => osRelease(image).id)],
+  ['OS.release.VERSION_ID', nodeFact('osImage', (image) => osRelease(image).versionId)],
+  ['OS.release.PRETTY_NAME', nodeFact('osImage')],
+  ['OS.sysctl./proc/sys/kernel/osrelease', nodeFact('kernelVersion')],
+]);
+
+function deploymentVersion({ metadata, spec }: Workload): string {
+  const containers = spec?.template?.spec?.containers ?? [];
+  const { image = '' } = containers.find(({ name }) => name === metadata.name) ?? containers[0] ?? {};
+  return metadata.labels?.['app.kubernetes.io/version'] ?? /:([^:/]+)$/.exec(image.replace(/@.*/, ''))?.[1] ?? '';
+}
+
+function deploymentFact(name: string, recipe: Recipe): Fact {
+  const components = enabledComponents(recipe);
+  const owner =
+    components.find((ref) => ref.name === name) ??
+    components.find(({ readiness }) =>
+      readiness?.workloads?.some((workload) => workload.kind === 'Deployment' && workload.name === name),
+    );
+  const namespaces = [...new Set((owner ? [owner] : components).flatMap(namespacesOf))];
+  return {
+    component: owner?.name,
+    access: namespaces.map((namespace) => ({
+      resource: RESOURCES.Deployment,
+      verbs: ['get'],
+      namespace,
+      names: [name],
+    })),
+    async read(reader) {
+      if (namespaces.length === 0)
+        return errored('no-namespace', `the recipe names no namespace to look for Deployment ${name} in`);
+      const found = await Promise.all(
+        namespaces.map((namespace) => reader.get<Workload>(RESOURCES.Deployment, name, namespace)),
+      );
+      const versions = found.flatMap((deployment) => (deployment ? [{ value: deploymentVersion(deployment) }] : []));
+      return versions.length > 0
+        ? versions
+        : failed('not-found', `there is no Deployment ${name} in ${namespaces.join(', ')}`);
+    },
+  };
+}
+
+export const KNOWN_FACTS = [...FACTS.keys()];
+
+/** How to read the fact that a constraint names, or `undefined` if the Kubernetes API never exposes it. */
+export function factNamed(name: string, recipe: Recipe): Fact | undefined {
+  const deployment = /^Deployment\.([a-z0-9][-a-z0-9.]*)\.version$/.exec(name)?.[1];
+  return deployment ? deploymentFact(deployment, recipe) : FACTS.get(name);
+}

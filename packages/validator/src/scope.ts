@@ -1,0 +1,50 @@
+import { type ComponentRef, enabledComponents, expectedOneOf, type Flaw, InputError, type Recipe } from '@aicr/schema';
+import { constraintFlaws } from './constraints/check.ts';
+
+export interface ValidateOptions {
+  /** Only these components, and only the constraints about them. */
+  components?: readonly string[];
+  /** Judge workloads by their counts alone. */
+  skipRollout?: boolean;
+  /** The catalog's validators for this phase. A recipe may name them, and they are skipped because they need a pod. */
+  podChecks?: readonly string[];
+}
+
+/** Go AICR's names for what every run checks anyway. */
+const COVERED_CHECKS = ['operator-health', 'expected-resources', 'gpu-operator-version'];
+
+export function podChecksOf(recipe: Recipe): string[] {
+  return (recipe.validation?.deployment?.checks ?? []).filter((name) => !COVERED_CHECKS.includes(name));
+}
+
+/** What keeps a well-formed recipe from being validated. */
+export function recipeFlaws(recipe: Recipe, { podChecks = [] }: ValidateOptions = {}): Flaw[] {
+  const known = [...new Set([...COVERED_CHECKS, 'check-nvidia-smi', ...podChecks])];
+  const flaws = (recipe.validation?.deployment?.checks ?? []).flatMap((name, index): Flaw[] =>
+    known.includes(name)
+      ? []
+      : [
+          {
+            path: ['validation', 'deployment', 'checks', index],
+            message: `unknown check "${name}"; ${expectedOneOf(name, known)}`,
+          },
+        ],
+  );
+  if (enabledComponents(recipe).length === 0)
+    flaws.push({ path: ['componentRefs'], message: 'no component is enabled, so there is nothing to validate' });
+  return [...flaws, ...constraintFlaws(recipe)];
+}
+
+export function chosenComponents(recipe: Recipe, { components: chosen = [] }: ValidateOptions): ComponentRef[] {
+  const enabled = enabledComponents(recipe);
+  const names = enabled.map(({ name }) => name);
+  const unknown = chosen.filter((name) => !names.includes(name));
+  if (unknown.length > 0) {
+    throw new InputError(
+      unknown.map((name) => ({
+        message: `"${name}" is not an enabled component of the recipe; ${expectedOneOf(name, names)}`,
+      })),
+    );
+  }
+  return chosen.length === 0 ? enabled : enabled.filter(({ name }) => chosen.includes(name));
+}

@@ -1,0 +1,70 @@
+import { RESOURCES, type Reader } from '@aicr/cluster';
+import { type ComponentRef, formatPath, hasContract, InputError, type Recipe, WORKLOAD_KINDS } from '@aicr/schema';
+import { withCauses } from './causes/explain.ts';
+import type { CheckContext } from './checks/check.ts';
+import { checksOf } from './checks/index.ts';
+import { checkConstraint, deploymentConstraints } from './constraints/check.ts';
+import { factNamed } from './constraints/facts.ts';
+import { buildReport, type Finding, type Report } from './report.ts';
+import { chosenComponents, podChecksOf, recipeFlaws, type ValidateOptions } from './scope.ts';
+import { errored, finding, skipped } from './verdict.ts';
+
+const NO_CONTRACT = errored(
+  'no-contract',
+  'the recipe gives it no readiness contract; pass --hydrate to fill one in from the catalog',
+);
+
+const distinct = (findings: readonly Finding[]) => [
+  ...new Map(findings.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+async function checkComponent(context: CheckContext, ref: ComponentRef) {
+  const findings = (await Promise.all(checksOf(ref).map((check) => check.run(context, ref)))).flat();
+  if (!hasContract(ref) && !ref.expectedResources?.length) findings.push(finding('contract', undefined, NO_CONTRACT));
+  return { name: ref.name, findings: distinct(findings) };
+}
+
+async function checkCluster({ reader, recipe, rollout }: CheckContext, chosen: readonly string[]): Promise<Finding[]> {
+  const constraints = deploymentConstraints(recipe).map((constraint) =>
+    chosen.length === 0 || chosen.includes(factNamed(constraint.name, recipe)?.component ?? '')
+      ? checkConstraint(reader, recipe, constraint)
+      : finding(
+          'constraint',
+          { kind: 'Constraint', name: constraint.name },
+          skipped('not-chosen', 'is not about a chosen component'),
+        ),
+  );
+  return distinct([
+    ...(await Promise.all(constraints)),
+    ...podChecksOf(recipe).map((name) =>
+      finding('contract', { kind: 'Check', name }, skipped('needs-pod', `${name} needs a pod in the cluster`)),
+    ),
+    ...(rollout ? [] : [finding('rollout', undefined, skipped('turned-off', 'rollouts were not judged'))]),
+  ]);
+}
+
+/** The verdicts alone, from one round of reads. */
+export async function judgeStack(recipe: Recipe, reader: Reader, options: ValidateOptions): Promise<Report> {
+  const flaws = recipeFlaws(recipe, options);
+  if (flaws.length > 0) throw new InputError(flaws.map(({ path, message }) => ({ field: formatPath(path), message })));
+  const components = chosenComponents(recipe, options);
+
+  const access = components.flatMap((ref) => checksOf(ref).flatMap((check) => check.access(ref, recipe)));
+  for (const resource of [RESOURCES.Namespace, ...WORKLOAD_KINDS.map((kind) => RESOURCES[kind])]) {
+    if (access.filter((needed) => needed.resource === resource).length > 1) reader.prefetch(resource);
+  }
+  const context = { reader, recipe, rollout: !options.skipRollout };
+  const [judged, findings] = await Promise.all([
+    Promise.all(components.map((ref) => checkComponent(context, ref))),
+    checkCluster(context, options.components ?? []),
+  ]);
+  return buildReport(reader.context, findings, judged);
+}
+
+/**
+ * Whether the recipe's stack is ready. Only reads. What could not be read is in the report as an `error` finding;
+ * only a recipe that cannot be validated throws, with an InputError.
+ */
+export async function validate(recipe: Recipe, reader: Reader, options: ValidateOptions = {}): Promise<Report> {
+  return withCauses(await judgeStack(recipe, reader, options), reader);
+}

@@ -1,0 +1,39 @@
+import { ClusterError } from '@aicr/cluster';
+import type { CheckName, Finding, FindingStatus, ObjectRef } from './report.ts';
+
+/** What a rule says of an object. */
+export type Verdict = Pick<Finding, 'status' | 'reason' | 'message'>;
+
+const verdict =
+  (status: FindingStatus) =>
+  (reason: string, message: string): Verdict => ({ status, reason, message });
+
+export const passed = verdict('passed');
+export const failed = verdict('failed');
+export const skipped = verdict('skipped');
+export const errored = verdict('error');
+
+export const NOT_FOUND = failed('not-found', 'does not exist');
+export const TERMINATING = failed('terminating', 'is being deleted');
+
+export function finding(
+  check: CheckName,
+  object: ObjectRef | undefined,
+  { status, reason, message }: Verdict,
+): Finding {
+  return { check, status, ...(object && { object }), reason, message };
+}
+
+/** A read that failed, as the verdict of the check that needed it. Anything else is a fault, and is thrown on. */
+export function unreadable(error: unknown): Verdict {
+  if (error instanceof ClusterError) return errored(error.reason, error.message);
+  throw error;
+}
+
+export async function judged(
+  check: CheckName,
+  object: ObjectRef | undefined,
+  judge: () => Promise<Verdict>,
+): Promise<Finding> {
+  return finding(check, object, await judge().catch(unreadable));
+}
