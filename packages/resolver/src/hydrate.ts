@@ -3,6 +3,7 @@ import {
   type ComponentRef,
   isEnabled,
   isManifestOnly,
+  RECIPE,
   type Recipe,
   type RegistryEntry,
 } from '@aicr/schema';
@@ -12,10 +13,18 @@ function defaultNamespace({ helm, kustomize, manifest }: RegistryEntry): string 
   return helm?.defaultNamespace ?? kustomize?.defaultNamespace ?? manifest?.defaultNamespace;
 }
 
-/** `ref` with its unset fields taken from `defaults`, and the keys in the order of `defaults`. */
+// One order whichever overlay set a field first, so that two recipes differ only where they mean to.
+const FIELD_ORDER = Object.fromEntries(
+  Object.keys(RECIPE.compiled.schema.properties?.componentRefs?.items?.properties ?? {}).map((field) => [
+    field,
+    undefined,
+  ]),
+);
+
+/** `ref` with its unset fields taken from `defaults`. */
 function filled(ref: ComponentRef, defaults: Partial<ComponentRef>): ComponentRef {
   return Object.fromEntries(
-    Object.entries({ ...defaults, ...ref }).filter(([, value]) => value !== undefined),
+    Object.entries({ ...FIELD_ORDER, ...defaults, ...ref }).filter(([, value]) => value !== undefined),
   ) as ComponentRef;
 }
 
@@ -28,7 +37,7 @@ function withContract(ref: ComponentRef, { registry, files }: CatalogView): Comp
     customChecks,
     crds,
   };
-  const hydrated = { ...ref, ...filled(ref, structuredClone(contract)) };
+  const hydrated = filled(ref, structuredClone(contract));
   if (hydrated.nodeTunings || !hydrated.customChecks?.includes('skyhookReady')) return hydrated;
   const manifests = [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])];
   return { ...hydrated, nodeTunings: [...new Set(manifests.flatMap((path) => declaredTunings(files.source(path))))] };

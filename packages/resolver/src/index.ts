@@ -1,4 +1,5 @@
 export { type Catalog, type CatalogOptions, loadCatalog } from './catalog.ts';
+export { contractsOf } from './contracts.ts';
 export { hydrateRecipe } from './hydrate.ts';
 export { type CatalogRule, lintCatalog } from './lint/lint.ts';
 export { distinctQueries } from './lint/recipes.ts';

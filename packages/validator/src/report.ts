@@ -1,7 +1,7 @@
 import type { CustomCheck } from '@aicr/schema';
 
 export type CheckName =
-  'namespace' | 'workload' | 'rollout' | 'crd' | 'constraint' | 'contract' | 'stability' | CustomCheck;
+  'namespace' | 'workload' | 'rollout' | 'crd' | 'constraint' | 'contract' | 'stability' | 'connection' | CustomCheck;
 export type FindingStatus = 'passed' | 'failed' | 'skipped' | 'error';
 export type Status = 'ready' | 'not-ready' | 'unknown';
 

@@ -84,4 +84,11 @@ export const fleetFlags = {
     multipleNonGreedy: true,
     summary: 'The kubeconfig context to use instead of the current one. Repeat it to check several clusters.',
   }),
+  concurrency: Flags.integer({
+    helpGroup: 'CLUSTER',
+    helpValue: 'N',
+    min: 1,
+    default: 16,
+    summary: 'How many clusters to check at once.',
+  }),
 };

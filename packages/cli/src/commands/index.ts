@@ -1,8 +1,12 @@
 import { Lint } from './lint.ts';
 import { Recipe } from './recipe.ts';
+import { Snapshot } from './snapshot.ts';
+import { Validate } from './validate.ts';
 
 /** A colon in an id separates a topic from its command: `job:render` is typed `aicr job render`. */
 export const COMMANDS = {
   lint: Lint,
   recipe: Recipe,
+  snapshot: Snapshot,
+  validate: Validate,
 };

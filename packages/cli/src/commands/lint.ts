@@ -6,8 +6,16 @@ export class Lint extends AicrCommand {
   static override summary = "Check a catalog's contracts, overlays and upgrade records.";
   static override description =
     'Exits 1 if there is a problem. On GitHub Actions each one is also printed as an annotation.';
-  static override examples = ['<%= config.bin %> lint --data ./my-catalog'];
+  static override examples = [
+    '<%= config.bin %> lint --data ./my-catalog',
+    'helm template my-operator ./chart -n my-operator --include-crds > out.yaml && <%= config.bin %> lint --data ./my-catalog --rendered my-operator=out.yaml',
+  ];
   static override flags = {
+    rendered: Flags.string({
+      helpValue: 'COMPONENT=FILE',
+      multiple: true,
+      summary: "Also hold a component's contract against the output of helm template.",
+    }),
     format: formatFlag(REPORT_FORMATS),
     output: outputFlag,
     ...catalogFlags,

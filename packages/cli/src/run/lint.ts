@@ -12,6 +12,7 @@ const RULES: CatalogRule[] = [];
 
 export async function runLint(flags: FlagsOf<typeof Lint>): Promise<ExitCode> {
   const { catalog, problems } = lintCatalog({ ...catalogOptions(flags), standalone: flags.standalone }, RULES);
+  if (flags.rendered) problems.push(...(await import('./lint-rendered.ts')).lintRendered(catalog, flags.rendered));
   const summary = { components: catalog.registry.size, overlays: catalog.overlays.size, problems: problems.length };
   const closing = `${plural(summary.problems, 'problem')} in ${plural(summary.components, 'component')} and ${plural(summary.overlays, 'overlay')}.`;
   const lines = problems.map(formatProblem);

@@ -19,11 +19,11 @@ const ExpectedResource = Type.Object({ kind: Text(), name: Text(), namespace: op
 export const ComponentRef = Type.Object({
   name: DnsLabel,
   namespace: Type.Optional(DnsLabel),
+  chart: optionalText,
   type: Type.Optional(Type.Enum(['Helm', 'Kustomize'])),
   source: Type.Optional(
     Type.String({ description: 'The chart repository, or the Git repository of a Kustomize component.' }),
   ),
-  chart: optionalText,
   version: optionalText,
   tag: optionalText,
   path: optionalText,

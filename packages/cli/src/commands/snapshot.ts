@@ -1,0 +1,21 @@
+import { AicrCommand } from './base.ts';
+import { catalogFlags, clusterFlags, durationFlag, outputFlag, recipeFlag } from './flags.ts';
+
+export class Snapshot extends AicrCommand {
+  static override summary = "Save what aicr's checks read from a cluster, so that they can run offline.";
+  static override description =
+    'The snapshot is JSON, and holds no Secret data or release values. If a read fails, the snapshot records that and the exit code is 3.';
+  static override examples = ['<%= config.bin %> snapshot -r recipe.yaml -o snapshot.json'];
+  static override flags = {
+    recipe: recipeFlag,
+    timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
+    output: outputFlag,
+    ...clusterFlags,
+    ...catalogFlags,
+  };
+
+  async run() {
+    const { flags } = await this.parse(Snapshot);
+    return (await import('../run/snapshot.ts')).runSnapshot(flags);
+  }
+}

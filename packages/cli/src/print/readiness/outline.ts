@@ -1,0 +1,134 @@
+import { groupBy, plural } from '@aicr/schema';
+import {
+  allFindings,
+  describeObject,
+  type Finding,
+  type FindingStatus,
+  fleetStatus,
+  type Report,
+  type Status,
+  statusOf,
+} from '@aicr/validator';
+import type { Tone } from '../style.ts';
+import type { Cell } from '../table.ts';
+
+/** What a report for people says, whether it is then set as text or as Markdown. All of it is raw text. */
+export interface Outline {
+  heading: string;
+  header: string[];
+  rows: Cell[][];
+  sections: { title: string; items: Item[] }[];
+  closing: { text: string; tone: Tone };
+}
+
+interface Item {
+  status: FindingStatus;
+  text: string;
+  causes: string[];
+}
+
+export const CLUSTER_WIDE = '(cluster)';
+
+const STATUS_CELLS: Record<Status, { text: string; tone: Tone }> = {
+  ready: { text: 'ready', tone: 'good' },
+  'not-ready': { text: 'not ready', tone: 'bad' },
+  unknown: { text: 'unknown', tone: 'doubtful' },
+};
+const VERDICTS: Record<Status, string> = { ready: 'Ready', 'not-ready': 'Not ready', unknown: 'Could not check' };
+const COUNTED: Record<FindingStatus, string> = {
+  passed: 'passed',
+  failed: 'failed',
+  error: 'unchecked',
+  skipped: 'skipped',
+};
+
+// When the whole cluster is out of reach, every check says the same.
+const CONNECTION_REASONS = ['unreachable', 'timeout', 'unauthorized'];
+
+export function describeFinding({ object, message }: Finding): string {
+  return object ? `${describeObject(object)}: ${message}` : message;
+}
+
+function tally(findings: readonly Finding[]): string {
+  const counts = Object.entries(COUNTED).map(([status, word]) => [
+    findings.filter((finding) => finding.status === status).length,
+    word,
+  ]);
+  return counts.flatMap(([count, word]) => (count ? `${count} ${word}` : [])).join(', ');
+}
+
+function items(findings: readonly Finding[]): Item[] {
+  const told = new Set<string>();
+  // An idle DaemonSet is an expected part of a healthy stack.
+  const notable = findings.filter(
+    ({ status, reason }) => status !== 'passed' && reason !== 'idle' && reason !== 'not-chosen',
+  );
+  return [...groupBy(notable, describeFinding)].flatMap(([text, [finding]]) => {
+    if (!finding) return [];
+    const causes = (finding.causes ?? []).map(({ message }) => message).filter((message) => !told.has(message));
+    for (const message of causes) told.add(message);
+    return [{ status: finding.status, text, causes }];
+  });
+}
+
+function sections(report: Report, prefix = ''): Outline['sections'] {
+  const lost = allFindings(report).filter(({ reason }) => CONNECTION_REASONS.includes(reason));
+  const [example] = lost.length > 3 ? lost : [];
+  const shown = (findings: Finding[]) =>
+    findings.filter(({ reason }) => !example || !CONNECTION_REASONS.includes(reason));
+  const outage: Item[] = example
+    ? [{ status: 'error', text: `${example.message} (and ${plural(lost.length - 1, 'more check')})`, causes: [] }]
+    : [];
+  return [
+    { title: `${prefix}${CLUSTER_WIDE}`, items: [...outage, ...items(shown(report.findings))] },
+    ...report.components.map(({ name, findings }) => ({ title: `${prefix}${name}`, items: items(shown(findings)) })),
+  ].filter((section) => section.items.length > 0);
+}
+
+function clusterOutline(report: Report): Outline {
+  const { context, status, components, findings, summary } = report;
+  const checks = tally(allFindings(report));
+  return {
+    heading: `Context: ${context}`,
+    header: ['COMPONENT', 'STATUS', 'CHECKS'],
+    rows: [
+      ...components.map((component) => [component.name, STATUS_CELLS[component.status], tally(component.findings)]),
+      ...(findings.length > 0 ? [[CLUSTER_WIDE, clusterWideCell(findings), tally(findings)]] : []),
+    ],
+    sections: sections(report),
+    closing: {
+      text: `${VERDICTS[status]}: ${summary.ready} of ${plural(summary.components, 'component')} ready; ${checks || 'nothing was checked'}.`,
+      tone: STATUS_CELLS[status].tone,
+    },
+  };
+}
+
+function clusterWideCell(findings: readonly Finding[]): Cell {
+  return findings.every(({ status }) => status === 'skipped') ? '-' : STATUS_CELLS[statusOf(findings)];
+}
+
+function fleetOutline(reports: readonly Report[]): Outline {
+  const names = new Set(reports.flatMap(({ components }) => components.map(({ name }) => name)));
+  const cell = ({ components }: Report, name: string) =>
+    STATUS_CELLS[components.find((component) => component.name === name)?.status ?? 'unknown'];
+  const status = fleetStatus(reports);
+  const ready = reports.filter((report) => report.status === 'ready').length;
+  return {
+    heading: `Contexts: ${reports.map(({ context }) => context).join(', ')}`,
+    header: ['COMPONENT', ...reports.map(({ context }) => context)],
+    rows: [
+      ...[...names].map((name) => [name, ...reports.map((report) => cell(report, name))]),
+      [CLUSTER_WIDE, ...reports.map(({ findings }) => clusterWideCell(findings))],
+    ],
+    sections: reports.flatMap((report) => sections(report, `${report.context}: `)),
+    closing: {
+      text: `${VERDICTS[status]}: ${ready} of ${plural(reports.length, 'cluster')} ready; ${tally(reports.flatMap(allFindings))}.`,
+      tone: STATUS_CELLS[status].tone,
+    },
+  };
+}
+
+export function outlineOf(reports: readonly Report[]): Outline {
+  const [first] = reports;
+  return first && reports.length === 1 ? clusterOutline(first) : fleetOutline(reports);
+}

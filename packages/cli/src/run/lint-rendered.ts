@@ -1,0 +1,20 @@
+import { MAX_SNAPSHOT_BYTES } from '@aicr/cluster';
+import { type Catalog, contractsOf } from '@aicr/resolver';
+import { InputError, type Problem, readSource } from '@aicr/schema';
+import { renderedObjects, reviewRender } from '@aicr/validator';
+import { notice } from '../print/notice.ts';
+
+/** Each pair is `<component>=<file>`. */
+export function lintRendered(catalog: Catalog, pairs: readonly string[]): Problem[] {
+  return pairs.flatMap((pair) => {
+    const [, component, file] = /^([^=]+)=(.+)$/s.exec(pair) ?? [];
+    if (!component || !file) throw new InputError(`--rendered: found "${pair}", expected <component>=<file>`);
+    const contracts = contractsOf(catalog, component);
+    const { problems, notes } = reviewRender(
+      contracts,
+      renderedObjects(readSource(file, { maxBytes: MAX_SNAPSHOT_BYTES })),
+    );
+    for (const note of notes) notice(`note: ${component}: ${note}`);
+    return problems.map((message) => ({ file, field: component, message }));
+  });
+}

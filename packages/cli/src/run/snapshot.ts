@@ -1,0 +1,46 @@
+import { ClusterError, recordingReader } from '@aicr/cluster';
+import { hydrateRecipe, loadCatalog } from '@aicr/resolver';
+import { type ClusterSnapshot, plural, readArtifact } from '@aicr/schema';
+import { readForSnapshot } from '@aicr/validator';
+import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
+import type { Snapshot } from '../commands/snapshot.ts';
+import { EXIT, type ExitCode } from '../exit.ts';
+import { notice } from '../print/notice.ts';
+import { serialise, writeResult } from '../print/output.ts';
+import { DEFAULT_TIMEOUT_MS, withConnection } from './clusters.ts';
+
+const MAX_FAILURES_SHOWN = 10;
+
+function failuresOf({ serverVersionFailure, kinds }: ClusterSnapshot) {
+  const ofKinds = kinds.flatMap(({ discoveryFailure, scopes }) => [
+    discoveryFailure,
+    ...scopes.map(({ failure }) => failure),
+  ]);
+  return [serverVersionFailure, ...ofKinds].filter((failure) => failure !== undefined);
+}
+
+export async function runSnapshot(flags: FlagsOf<typeof Snapshot>): Promise<ExitCode> {
+  // Always hydrated, so that the snapshot serves `validate` with or without --hydrate.
+  const recipe = hydrateRecipe(readArtifact(flags.recipe).recipe, loadCatalog(catalogOptions(flags)));
+  const snapshot = await withConnection(flags, async (connection) => {
+    const reader = recordingReader(
+      connection.reader({ signal: AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS) }),
+    );
+    await readForSnapshot(recipe, reader);
+    return reader.snapshot();
+  });
+
+  const failures = failuresOf(snapshot);
+  const [first] = failures;
+  // A file of nothing but failures must not replace an earlier snapshot.
+  if (first && !snapshot.kinds.some(({ scopes }) => scopes.some(({ failure }) => !failure)))
+    throw new ClusterError(first.reason, first.message);
+
+  await writeResult(serialise(snapshot, 'json'), flags.output);
+  for (const { message } of failures.slice(0, MAX_FAILURES_SHOWN)) notice(`error: ${message}`);
+  const count = snapshot.kinds.reduce((total, { objects }) => total + objects.length, 0);
+  notice(
+    `Captured ${plural(count, 'object')} from ${snapshot.context}${first ? `; ${plural(failures.length, 'read')} failed` : ''}.`,
+  );
+  return first ? EXIT.couldNotCheck : EXIT.pass;
+}
