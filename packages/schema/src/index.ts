@@ -18,6 +18,7 @@ export type { AccessRule, Validator, ValidatorCatalog } from './documents/valida
 export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
 export * from './kubeconfig.ts';
+export { LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
 export * from './order.ts';
 export * from './recipe.ts';
 export * from './releases.ts';

@@ -3,6 +3,12 @@ export const COMPONENT_VERSION_ANNOTATION = 'aicr.run/component-version';
 export const GENERATED_BY_ANNOTATION = 'aicr.run/generated-by';
 
 /**
+ * On a generated chart: a digest of what it installs. Go AICR never writes it, so where it is present the component's
+ * version is real even if it equals aicr's own.
+ */
+export const CONTENT_DIGEST_ANNOTATION = 'aicr.run/content-digest';
+
+/**
  * On a path-based Argo CD Application: the name of the entry in its source's `helm.parameters` whose `value` is the
  * component's version. Argo CD copies the whole source into `status.sync.comparedTo` and, once a sync succeeds, into
  * `status.history`. It copies no annotations, and those would show the target before it is synced.

@@ -12,6 +12,16 @@ export function escapeMarkdown(text: string): string {
   return printable(text).replace(/[\\`*_[\]<>|&~#$@]/g, '\\$&');
 }
 
+/** One paragraph of a record's prose. Its `code spans` stay code, and nothing else in it is markup. */
+export function markdownProse(text: string): string {
+  return printable(text)
+    .trim()
+    .split(/((?<!`)`[^`]+`(?!`))/)
+    .map((part, index) => (index % 2 ? part : escapeMarkdown(part)))
+    .join('')
+    .replace(/^[-+=]|(?<=^\d+)[.)](?= |$)/, '\\$&');
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }

@@ -1,5 +1,6 @@
 import Type, { type TProperties, type TSchemaOptions } from 'typebox';
 import { DURATION_PATTERN } from '../duration.ts';
+import { LABEL, LABEL_KEY, LABEL_TEXT, SUBDOMAIN } from '../name-patterns.ts';
 import type { Values } from '../values.ts';
 
 /** One of aicr's own contracts, where an unknown field is an error. */
@@ -12,11 +13,6 @@ export const Refused = (reason: string) => Type.Optional(Type.Unsafe<never>({ no
 export const Text = (description?: string) => Type.String({ minLength: 1, ...(description && { description }) });
 
 export const FreeForm = (description: string) => Type.Unsafe<Values>({ type: 'object', description });
-
-export const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
-const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
-const LABEL_TEXT = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
-const LABEL_KEY = `(${SUBDOMAIN}/)?${LABEL_TEXT}`;
 
 export const DnsLabel = Type.String({
   pattern: `^${LABEL}$`,

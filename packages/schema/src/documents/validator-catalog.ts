@@ -1,6 +1,7 @@
 import Type, { type Static } from 'typebox';
 import { PHASES } from '../constants.ts';
-import { ApiVersion, Closed, Duration, LABEL, Text } from './fields.ts';
+import { LABEL } from '../name-patterns.ts';
+import { ApiVersion, Closed, Duration, Text } from './fields.ts';
 
 const Words = (options: { minItems?: number; description?: string } = {}) => Type.Array(Type.String(), options);
 
