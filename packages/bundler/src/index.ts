@@ -1,1 +1,6 @@
-export {};
+export { type Bundle, type BundleOptions, buildBundle } from './bundle.ts';
+export type { GitOptions } from './deployers/git.ts';
+export { writeBundle } from './output/write.ts';
+export type { Release } from './release.ts';
+export { type NodePool, parseNodePool, type Scheduling } from './values/scheduling.ts';
+export { parseSetting, SET_FLAGS, type Setting } from './values/set.ts';

@@ -1,3 +1,4 @@
+import { Bundle } from './bundle.ts';
 import { Lint } from './lint.ts';
 import { Recipe } from './recipe.ts';
 import { Snapshot } from './snapshot.ts';
@@ -5,6 +6,7 @@ import { Validate } from './validate.ts';
 
 /** A colon in an id separates a topic from its command: `job:render` is typed `aicr job render`. */
 export const COMMANDS = {
+  bundle: Bundle,
   lint: Lint,
   recipe: Recipe,
   snapshot: Snapshot,

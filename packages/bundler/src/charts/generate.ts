@@ -1,0 +1,79 @@
+import { posix } from 'node:path';
+import { COMPONENT_VERSION_ANNOTATION, CONTENT_DIGEST_ANNOTATION, GENERATED_BY_ANNOTATION, toYaml } from '@aicr/schema';
+import { sha256 } from '../digest.ts';
+import type { Files, GeneratedChart, Release } from '../release.ts';
+import { MIGRATION_MARKER, NEEDS_HELPER, OBJECTS_HELPER } from './templates.ts';
+
+export interface Manifest {
+  path: string;
+  text: string;
+  /** Whether `{{` starts a Helm action. In Kustomize's output it is text. */
+  templated: boolean;
+}
+
+const DOCUMENT_START = /^(?=---(?:\s|$))/m;
+const topLevelKind = (kind: string) => new RegExp(`^kind: *["']?${kind}\\b`, 'm');
+const [CRD, NAMESPACE] = [topLevelKind('CustomResourceDefinition'), topLevelKind('Namespace')];
+
+/**
+ * CRDs go in crds/ where they can, so that objects of their kinds may ship in the same release and no uninstall deletes
+ * them. Helm does not render that folder, so a file with actions stays whole.
+ */
+function splitOffCrds(text: string, hasActions: boolean): { crds: string; rest: string } {
+  const parts = { crds: '', rest: '' };
+  for (const document of text.split(DOCUMENT_START))
+    parts[!hasActions && CRD.test(document) ? 'crds' : 'rest'] += document;
+  return parts;
+}
+
+function manifestFiles({ path, text, templated }: Manifest, position: number, migration: boolean): Files {
+  // The number keeps apart files of one name, and those that Helm or Argo CD would treat specially.
+  const name = `${String(position).padStart(2, '0')}-${posix
+    .parse(path)
+    .name.replace(/[^\w-]/g, '-')
+    .slice(0, 100)}.yaml`;
+  const { crds, rest } = splitOffCrds(text.replaceAll('\r\n', '\n'), templated && text.includes('{{'));
+  const files: Files = new Map(crds ? [[`crds/${name}`, crds]] : []);
+  if (!/^(?!---\s*$)[ \t]*[^#\s]/m.test(rest)) return files;
+  if (templated && !migration && !NEEDS_HELPER.test(rest)) return files.set(`templates/${name}`, rest);
+
+  const [file, read] = templated
+    ? [`templates/_${name}`, `include (print .Template.BasePath "/_${name}") .`]
+    : [`files/${name}`, `.Files.Get "files/${name}"`];
+  const settings = migration ? ` "migration" true "position" ${position}` : '';
+  return files
+    .set(file, rest)
+    .set(`templates/${name}`, `{{- include "aicr.objects" (dict "text" (${read})${settings}) }}\n`)
+    .set('templates/_aicr.tpl', OBJECTS_HELPER);
+}
+
+/** Wraps manifests in a chart, so that every deployer installs them as a release with a version that can be read back. */
+export function generateChart(
+  { name, component, role, version, values }: Pick<Release, 'name' | 'component' | 'role' | 'version' | 'values'>,
+  manifests: readonly Manifest[],
+  aicrVersion: string,
+): GeneratedChart {
+  const migration = role === 'premigrate' || role === 'postmigrate';
+  const files: Files = new Map(
+    manifests.flatMap((manifest, index) => [...manifestFiles(manifest, index + 1, migration)]),
+  );
+  if (migration) files.set('templates/aicr-marker.yaml', MIGRATION_MARKER);
+  files.set('values.yaml', toYaml(values));
+
+  const digest = `sha256:${sha256(JSON.stringify([version, ...files]))}`;
+  const metadata = {
+    apiVersion: 'v2',
+    name,
+    description: `Manifests of ${component}, wrapped by aicr`,
+    type: 'application',
+    version: aicrVersion,
+    appVersion: version,
+    annotations: {
+      [COMPONENT_VERSION_ANNOTATION]: version,
+      [GENERATED_BY_ANNOTATION]: aicrVersion,
+      [CONTENT_DIGEST_ANNOTATION]: digest,
+    },
+  };
+  files.set('Chart.yaml', toYaml(metadata));
+  return { kind: 'generated', files, digest, declaresNamespace: manifests.some(({ text }) => NAMESPACE.test(text)) };
+}

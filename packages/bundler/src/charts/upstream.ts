@@ -1,0 +1,35 @@
+import { type ComponentRef, InputError, pinnedVersion } from '@aicr/schema';
+import type { UpstreamChart } from '../release.ts';
+
+// helmfile runs these three fields as templates, and Helm takes them as arguments, so each is held to its real shape.
+const SHAPES = [
+  [
+    'source',
+    /^(https?|oci):\/\/[\w.:[\]-]+(\/[\w.~%+@=/-]*)?$/,
+    'an https:// or oci:// URL with no credentials or query',
+  ],
+  ['chart', /^\w[\w.-]*$/, "a chart's name"],
+  ['version', /^[\w~^<>=*][\w.+~^<>=*,| -]*$/, "the chart's version"],
+] as const;
+
+export function upstreamChart(ref: ComponentRef): UpstreamChart {
+  const source = ref.source?.replace(/\/+$/, '') ?? '';
+  // Go AICR's registry puts a repository alias in front, as in jetstack/cert-manager. In an OCI source it is a folder.
+  const [, folder, chart = ''] = /^(?:(.*)\/)?(.*)$/s.exec(ref.chart || ref.name) ?? [];
+  const fields = {
+    source: folder && source.startsWith('oci://') ? `${source}/${folder}` : source,
+    chart,
+    version: pinnedVersion(ref),
+  };
+  const problems = SHAPES.filter(([field, shape]) => !shape.test(fields[field])).map(([field, , expected]) => ({
+    field: `${ref.name}.${field}`,
+    message: `found "${withoutCredentials(fields[field])}" in the recipe, expected ${expected}`,
+  }));
+  if (problems.length > 0) throw new InputError(problems);
+  return { kind: 'upstream', repository: fields.source, name: chart, version: fields.version };
+}
+
+/** For messages. */
+export function withoutCredentials(url: string): string {
+  return url.replace(/\/\/[^/]*@/, '//***@');
+}

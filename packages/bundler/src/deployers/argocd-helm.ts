@@ -1,0 +1,53 @@
+import { toYaml } from '@aicr/schema';
+import { applications, gitSource, textParameters } from './argocd.ts';
+import { gitLocation } from './git.ts';
+import type { Renderer } from './renderer.ts';
+
+const HELPER = `{{- define "aicr.application" }}
+{{- $values := .root.Values }}
+{{- $application := .root.Files.Get (print .folder "/application.yaml") | fromYaml }}
+{{- $source := $application.spec.source }}
+{{- $overrides := get $values.components .component }}
+{{- if $source.path }}
+  {{- $_ := set $source "repoURL" $values.repoURL }}
+  {{- $_ := set $source "targetRevision" (toString $values.targetRevision) }}
+  {{- $_ := set $source "path" (print $values.path "/" .folder | clean) }}
+  {{- with $overrides }}{{ $overrides = dict $.component . }}{{ end }}
+{{- end }}
+{{- with $overrides }}
+  {{- $_ := set $source.helm "values" (mergeOverwrite (get $source.helm "values" | fromYaml) . | toYaml) }}
+{{- end }}
+{{- toYaml $application }}
+{{- end }}
+`;
+
+const OVERRIDES = `One bundle can serve several clusters. Give each its own copy of \`app-of-apps.yaml\`, with that cluster's values under
+\`spec.source.helm.valuesObject.components.<component>\`. Let Argo CD render this chart: \`helm install\` would create
+every Application at once, with no waves.`;
+
+/** The Applications of the argocd deployer, as a chart whose values change them for one cluster. */
+export const renderArgocdHelm: Renderer = (releases, options) => {
+  const git = gitLocation(options);
+  // Argo CD fills these in, so the parent is the only place that names the repository.
+  const parameters = textParameters({
+    repoURL: '$ARGOCD_APP_SOURCE_REPO_URL',
+    targetRevision: '$ARGOCD_APP_SOURCE_TARGET_REVISION',
+    path: '$ARGOCD_APP_SOURCE_PATH',
+  });
+  const { files, placements, usage, notes } = applications(releases, git, { helm: { parameters } });
+  const chart = { apiVersion: 'v2', name: git.appName, description: 'Argo CD Applications', version: options.version };
+  const names = [...new Set(releases.map(({ component }) => component))];
+  // A misspelt component is refused, not ignored.
+  const components = { type: 'object', propertyNames: { enum: names }, additionalProperties: { type: 'object' } };
+  files
+    .set('Chart.yaml', toYaml(chart))
+    .set('values.yaml', toYaml({ ...gitSource(git), components: {} }))
+    .set('values.schema.json', `${JSON.stringify({ type: 'object', properties: { components } }, null, 2)}\n`)
+    .set('.helmignore', '.git\n')
+    .set('templates/_aicr.tpl', HELPER);
+  for (const { release, folder } of placements) {
+    const call = `dict "root" . "folder" "${folder}" "component" "${release.component}"`;
+    files.set(`templates/${release.name}.yaml`, `{{ include "aicr.application" (${call}) }}\n`);
+  }
+  return { entrypoint: 'Chart.yaml', files, placements, usage: `${usage}\n\n${OVERRIDES}`, notes };
+};

@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import { COMPONENT_VERSION_PARAMETER, InputError, toYaml, type Values } from '@aicr/schema';
+import { DIGEST_VALUE } from '../charts/templates.ts';
+import type { Files, Release } from '../release.ts';
+import { COMPONENT_LABEL, HEALTH_PATCH_FILE, healthPatch } from './argocd-health.ts';
+import { type GitLocation, gitLocation, guardedChart } from './git.ts';
+import { numberedFolder, type Placement, type Renderer, type Rendering } from './renderer.ts';
+
+const NAMESPACE = 'argocd';
+
+/** The .invalid domain never resolves, so a bundle that still names it deploys nothing. */
+const UNSET_REPO = 'https://repo.invalid/set-with-the-repo-flag';
+
+const VALUES_COPY = '# A copy, for reading. Argo CD uses the values in application.yaml.\n';
+
+export function gitSource({ repo = UNSET_REPO, revision, path }: GitLocation, folder = '.') {
+  return { repoURL: repo, targetRevision: revision, path: posix.join(path, folder) };
+}
+
+export function textParameters(values: Record<string, string>) {
+  return Object.entries(values).map(([name, value]) => ({ name, value, forceString: true }));
+}
+
+function application(name: string, metadata: Values, namespace: string, source: Values, syncOptions?: string[]) {
+  return toYaml({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name, namespace: NAMESPACE, ...metadata },
+    spec: {
+      project: 'default',
+      source,
+      destination: { server: 'https://kubernetes.default.svc', namespace },
+      syncPolicy: {
+        automated: { prune: true, selfHeal: true },
+        retry: { limit: 10, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+        syncOptions,
+      },
+    },
+  });
+}
+
+function childSource({ name: releaseName, chart, version }: Release, values: string, git: GitLocation, folder: string) {
+  if (chart.kind === 'generated') {
+    const parameters = textParameters({ [COMPONENT_VERSION_PARAMETER]: version, [DIGEST_VALUE]: chart.digest });
+    return { ...gitSource(git, folder), helm: { releaseName, parameters } };
+  }
+  return {
+    // Argo CD takes a chart repository with no scheme for an OCI registry.
+    repoURL: chart.repository.replace(/^oci:\/\//, ''),
+    chart: chart.name,
+    targetRevision: chart.version,
+    // Values read from Git would reach the old chart on commit, before this Application's wave. As text they keep nulls.
+    helm: { releaseName, values },
+  };
+}
+
+function placeChild(release: Release, folder: string, wave: number, git: GitLocation): Placement {
+  const { name, component, namespace, chart } = release;
+  const values = chart.kind === 'upstream' ? toYaml(release.values) : '';
+  const metadata = {
+    labels: { [COMPONENT_LABEL]: component },
+    annotations: { 'argocd.argoproj.io/sync-wave': String(wave) },
+    finalizers: ['resources-finalizer.argocd.argoproj.io'],
+  };
+  // Argo CD applies crds/ on every sync, but a large CRD does not fit in client-side apply's annotation.
+  const syncOptions = ['CreateNamespace=true', 'ServerSideApply=true'];
+  const files: Files =
+    chart.kind === 'generated' ? guardedChart(chart) : new Map([['values.yaml', VALUES_COPY + values]]);
+  files.set(
+    'application.yaml',
+    application(name, metadata, namespace, childSource(release, values, git, folder), syncOptions),
+  );
+  return { release, folder, files, manifest: 'application.yaml' };
+}
+
+const USAGE = `Commit this folder to the repository that \`app-of-apps.yaml\` names. Then, once:
+
+\`\`\`sh
+kubectl --context my-cluster -n argocd patch configmap argocd-cm --type merge --patch-file ${HEALTH_PATCH_FILE}
+kubectl --context my-cluster apply -f app-of-apps.yaml
+\`\`\`
+
+**Do not skip the patch.** It is the health check that makes each sync wave wait for the one before it. Without it all
+releases sync together, and a component can start before its migration. It replaces any check that you have for
+Applications. If Argo CD's settings are kept in Git or in Helm values, add it there.
+
+To upgrade, commit a new bundle over this one. A component that leaves the bundle is pruned from the cluster.`;
+
+/** An Application for each release, and a parent whose source has these fields beside its place in Git. */
+export function applications(releases: readonly Release[], git: GitLocation, parentSource: Values): Rendering {
+  if (releases.some(({ name }) => name === git.appName)) {
+    throw new InputError(`${git.appName} is both a release and the parent Application; choose another --app-name`);
+  }
+  const waves = new Map<Release, number>();
+  const placements = releases.map((release, index) => {
+    const wave = Math.max(0, ...release.needs.map((need) => (waves.get(need) ?? 0) + 1));
+    waves.set(release, wave);
+    return placeChild(release, numberedFolder(release, index), wave, git);
+  });
+  // With no finalizer, deleting the parent leaves the stack running.
+  const parent = application(git.appName, {}, NAMESPACE, { ...gitSource(git), ...parentSource });
+  return {
+    entrypoint: 'app-of-apps.yaml',
+    files: new Map().set('app-of-apps.yaml', parent).set(HEALTH_PATCH_FILE, healthPatch()),
+    placements,
+    usage: USAGE,
+    notes: git.repo ? [] : ['Argo CD cannot sync this bundle until it names its Git repository; pass --repo'],
+  };
+}
+
+export const renderArgocd: Renderer = (releases, options) =>
+  applications(releases, gitLocation(options), {
+    directory: { recurse: true, include: '[0-9][0-9][0-9]*/application.yaml' },
+  });

@@ -1,0 +1,51 @@
+import { posix } from 'node:path';
+import { InputError, type Problem } from '@aicr/schema';
+import { DIGEST_GUARD } from '../charts/templates.ts';
+import { withoutCredentials } from '../charts/upstream.ts';
+import type { Files, GeneratedChart } from '../release.ts';
+
+/** Where Argo CD or Flux will find the bundle. */
+export interface GitOptions {
+  repo?: string;
+  /** The bundle's folder in the repository; its root by default. */
+  repoPath?: string;
+  /** A branch, a full ref or a commit; `main` by default. */
+  targetRevision?: string;
+  /** The name of Argo CD's parent Application. */
+  appName?: string;
+}
+
+const URL_SHAPE = /^(https?:\/\/[^\s@/]+|(ssh:\/\/[\w.-]+@|ssh:\/\/)[^\s@/]+|[\w.-]+@[\w.-]+:[^\s/]*)(\/\S*)?$/;
+
+export function gitLocation({ repo, repoPath = '.', targetRevision = 'main', appName = 'nvidia-stack' }: GitOptions) {
+  const path = posix.normalize(repoPath).replace(/(?<=.)\/$/, '');
+  const problems: Problem[] = [];
+  function expect(holds: boolean, flag: string, found: string, expected: string): void {
+    if (!holds) problems.push({ field: `--${flag}`, message: `found "${found}", expected ${expected}` });
+  }
+  if (repo !== undefined) {
+    expect(
+      URL_SHAPE.test(repo),
+      'repo',
+      withoutCredentials(repo),
+      "a Git repository's https:// or SSH URL, with no credentials",
+    );
+  }
+  expect(/^(?!\/|\.\.(\/|$))[\w./ @+-]+$/.test(path), 'repo-path', repoPath, 'a folder inside the repository');
+  expect(/^\w[\w./@+-]*$/.test(targetRevision), 'target-revision', targetRevision, 'a branch, a ref or a commit');
+  expect(
+    /^[a-z0-9]([-a-z0-9]{0,51}[a-z0-9])?$/.test(appName),
+    'app-name',
+    appName,
+    'at most 53 lower-case letters, digits and hyphens',
+  );
+  if (problems.length > 0) throw new InputError(problems);
+  return { repo, path, revision: targetRevision, appName };
+}
+
+export type GitLocation = ReturnType<typeof gitLocation>;
+
+/** A generated chart as it is kept in Git. */
+export function guardedChart({ files }: GeneratedChart): Files {
+  return new Map(files).set('templates/aicr-guard.yaml', DIGEST_GUARD);
+}

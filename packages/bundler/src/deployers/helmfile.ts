@@ -1,0 +1,66 @@
+import { parseDurationMs, toYaml } from '@aicr/schema';
+import { type Files, isOci } from '../release.ts';
+import { declaresNamespace, scriptedPlacement } from './helm.ts';
+import { type Placement, RELEASE_TIMEOUT, type Renderer, repositoryName } from './renderer.ts';
+import { SHELL_LIBRARY } from './shell-library.ts';
+
+function chartFields({ release: { chart }, folder }: Placement) {
+  if (chart.kind === 'generated') return { chart: `./${folder}` };
+  const repository = isOci(chart) ? chart.repository : repositoryName(chart.repository);
+  return { chart: `${repository}/${chart.name}`, version: chart.version };
+}
+
+function releaseEntry(placement: Placement) {
+  const { release, folder } = placement;
+  const { name, namespace, component, needs, upgradesCrds } = release;
+  const hook = {
+    events: ['presync'],
+    showlogs: true,
+    command: 'sh',
+    // A hook does not inherit --kube-context.
+    args: [`./${folder}/install.sh`, '--helmfile-hook', '{{ .Release.KubeContext }}'],
+  };
+  return {
+    name,
+    namespace,
+    labels: { component },
+    ...chartFields(placement),
+    // helmfile runs inline values as a template, but not a file unless its name ends in .gotmpl.
+    values: [`./${folder}/values.yaml`, `./${folder}/cluster-values.yaml`],
+    ...(needs.length > 0 && { needs: needs.map((need) => `${need.namespace}/${need.name}`) }),
+    // "helmfile apply" compares every release before it installs the CRDs that this one's objects may need.
+    ...((needs.length > 0 || upgradesCrds) && { disableValidation: true }),
+    ...(declaresNamespace(release) && { createNamespace: false }),
+    ...((upgradesCrds || declaresNamespace(release)) && { hooks: [hook] }),
+  };
+}
+
+const USAGE = `It needs kubectl, Helm and helmfile 1.5 or later.
+
+\`\`\`sh
+helmfile --kube-context my-cluster sync
+\`\`\`
+
+Choose a kubeconfig with \`KUBECONFIG\`. helmfile does not pass \`--kubeconfig\` to the hooks that upgrade CRDs, so they
+refuse to run under it. Add \`--selector component=NAME\` to deploy one component.`;
+
+export const renderHelmfile: Renderer = (releases) => {
+  const placements = releases.map(scriptedPlacement);
+  const urls = new Set(
+    releases.flatMap(({ chart }) => (chart.kind === 'upstream' && !isOci(chart) ? chart.repository : [])),
+  );
+  const helmfile = {
+    helmDefaults: {
+      createNamespace: true,
+      wait: true,
+      waitForJobs: true,
+      // Helm 4 would otherwise wait for custom resources too, as deploy.sh explains.
+      trackMode: 'helm-legacy',
+      timeout: (parseDurationMs(RELEASE_TIMEOUT) as number) / 1000,
+    },
+    repositories: [...urls].map((url) => ({ name: repositoryName(url), url })),
+    releases: placements.map(releaseEntry),
+  };
+  const files: Files = new Map().set('helmfile.yaml', toYaml(helmfile)).set('lib.sh', SHELL_LIBRARY);
+  return { entrypoint: 'helmfile.yaml', files, placements, usage: USAGE };
+};

@@ -1,0 +1,125 @@
+import { RELEASE_TIMEOUT } from './renderer.ts';
+
+/** `lib.sh`: POSIX shell that is the same in every bundle. Names and values reach it only as quoted variables. */
+export const SHELL_LIBRARY = `# shellcheck shell=sh disable=SC2154
+# The functions behind deploy.sh and each release's install.sh.
+
+fail() {
+  printf 'error: %s\\n' "$1" >&2
+  exit "\${2:-1}"
+}
+
+read_flags() {
+  context=\${HELM_KUBECONTEXT:-} timeout=${RELEASE_TIMEOUT} components=''
+  while [ $# -gt 0 ]; do
+    flag=$1
+    shift
+    case $flag in --*=*) set -- "\${flag#*=}" "$@" && flag=\${flag%%=*} ;; esac
+    case $flag in
+      -h | --help) printf '%s\\n' "$usage" && exit 0 ;;
+      --kubeconfig) export KUBECONFIG="\${1:-}" ;;
+      --context | --kube-context) context=\${1:-} ;;
+      --timeout) timeout=\${1:-} ;;
+      -* | '' | *[!a-z0-9-]*) fail "unknown argument '$flag'. $usage" 2 ;;
+      *) components="$components $flag" && continue ;;
+    esac
+    [ -n "\${1:-}" ] || fail "$flag needs a value" 2
+    shift
+  done
+}
+
+# Settles on one context, so that switching the current one elsewhere cannot move a deploy that is under way.
+choose_cluster() {
+  for program in helm kubectl; do
+    command -v "$program" >/dev/null || fail "$program is not on PATH" 2
+  done
+  [ -z "\${HELM_KUBEAPISERVER:-}" ] || fail 'kubectl would not follow HELM_KUBEAPISERVER; use a kubeconfig' 2
+  if [ -z "$context" ] && ! context=$(kubectl config current-context 2>/dev/null); then
+    [ -n "\${KUBERNETES_SERVICE_HOST:-}" ] || fail 'no cluster is chosen; pass --context, or set KUBECONFIG' 2
+  fi
+  export HELM_KUBECONTEXT="$context"
+}
+
+kube() {
+  kubectl --context "$context" "$@"
+}
+
+# helmfile tells its hooks the context but not the kubeconfig, so only its command line shows that they would differ.
+refuse_hidden_cluster() {
+  caller=$(tr '\\0' ' ' 2>/dev/null <"/proc/$PPID/cmdline" || ps -ww -o args= -p "$PPID")
+  case $caller in
+    *--kubeconfig*) fail 'helmfile does not pass --kubeconfig to hooks; set KUBECONFIG instead' 2 ;;
+    *--kube-context*) [ -n "$1" ] || fail "give --kube-context to helmfile itself, not inside its arguments for Helm" 2 ;;
+  esac
+}
+
+fetch_chart() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  trap 'exit 130' INT TERM
+  chart=$folder
+  [ -f "$folder/upstream.env" ] || return 0
+  # shellcheck source=/dev/null
+  . "$folder/upstream.env"
+  # From an empty folder, because Helm would take a local one with the chart's name for the chart.
+  (cd "$scratch" && helm pull "$CHART" --repo "$REPO" --version "$VERSION")
+  for chart in "$scratch"/*.tgz; do :; done
+}
+
+# Helm installs crds/ once and never upgrades it. "helm show crds" would also give those of disabled subcharts, so this
+# renders a copy of the chart that has no templates.
+apply_crds() {
+  mkdir "$scratch/copy" "$scratch/out"
+  if [ -d "$chart" ]; then cp -R "$chart" "$scratch/copy/"; else tar -xzf "$chart" -C "$scratch/copy"; fi
+  find "$scratch/copy" -mindepth 2 -type d -name templates -prune -exec rm -rf {} +
+  server=$(kube get --raw /version)
+  server=$(printf '%s' "$server" | sed -n 's/.*"gitVersion": *"\\([^"]*\\)".*/\\1/p')
+  helm template "$release" "$scratch"/copy/* --include-crds --kube-version "$server" --output-dir "$scratch/out" \\
+    --values "$folder/values.yaml" --values "$folder/cluster-values.yaml" >/dev/null
+  (cd "$scratch/out" && find . -type f -path '*/crds/*' ! -path '*/templates/*' -exec cat {} +) >"$scratch/crds.yaml"
+  [ -s "$scratch/crds.yaml" ] || return 0
+  # Under any other field manager, Helm 4 would meet a conflict when it next installs these CRDs.
+  kube apply --server-side --force-conflicts --field-manager=helm -f "$scratch/crds.yaml" -o name >"$scratch/applied"
+  grep '^customresourcedefinition' "$scratch/applied" |
+    xargs kubectl --context "$context" wait --for=condition=Established --timeout=2m
+}
+
+# Helm stores a release in its namespace, so that must exist first; and it takes over only what is marked as its own.
+claim_namespace() {
+  kube get namespace "$namespace" >/dev/null 2>&1 || kube create namespace "$namespace"
+  kube label namespace "$namespace" --overwrite app.kubernetes.io/managed-by=Helm
+  kube annotate namespace "$namespace" --overwrite \\
+    "meta.helm.sh/release-name=$release" "meta.helm.sh/release-namespace=$namespace"
+}
+
+prepare_release() {
+  choose_cluster
+  printf '==> %s in namespace %s of %s\\n' "$release" "$namespace" "\${context:-this cluster}"
+  fetch_chart
+  if $declares_namespace; then claim_namespace; fi
+  if $upgrades_crds; then apply_crds; fi
+}
+
+install_release() {
+  usage='Usage: install.sh [--kubeconfig FILE] [--context NAME] [--timeout DURATION]'
+  if [ "\${1:-}" = --helmfile-hook ]; then
+    refuse_hidden_cluster "$2"
+    context=\${2:-\${HELM_KUBECONTEXT:-}}
+    prepare_release
+    return
+  fi
+  read_flags "$@"
+  [ -z "$components" ] || fail "unknown argument$components. $usage" 2
+  prepare_release
+  # Helm 4 is made to act as Helm 3 does. It would also wait for custom resources, some of which are ready only once
+  # GPU nodes have joined, and would stop at a field that an operator has changed.
+  case $(helm version --short) in
+    v3.*) set -- --wait ;;
+    *) set -- --wait=legacy --server-side=true --force-conflicts ;;
+  esac
+  $declares_namespace || set -- "$@" --create-namespace
+  # Without --reset-values, a release with no values would keep those of its last revision.
+  helm upgrade --install "$release" "$chart" --namespace "$namespace" --reset-values \\
+    --values "$folder/values.yaml" --values "$folder/cluster-values.yaml" --wait-for-jobs --timeout "$timeout" "$@"
+}
+`;

@@ -1,0 +1,39 @@
+import { type Deployer, escapeMarkdown } from '@aicr/schema';
+import type { Placement, Rendering } from '../deployers/renderer.ts';
+
+function row({ release: { name, namespace, version, chart, upgradesCrds }, folder }: Placement): string {
+  const origin = chart.kind === 'upstream' ? `${chart.repository}/${chart.name}` : 'generated';
+  const cells = [namespace, version, origin, upgradesCrds ? 'yes' : ''].map(escapeMarkdown);
+  return `| [${name}](${folder}/) | ${cells.join(' | ')} |`;
+}
+
+export function readme(deployer: Deployer, { usage, placements }: Rendering, withSteps: readonly string[]): string {
+  const steps = withSteps.length > 0 ? `\n\n[UPGRADING.md](UPGRADING.md) has steps for ${withSteps.join(', ')}.` : '';
+  return `# aicr bundle for ${deployer}
+
+\`aicr bundle\` wrote this folder from [recipe.yaml](recipe.yaml). To change it, change the recipe or the flags and bundle
+again. \`sha256sum -c checksums.txt\` shows whether it has been edited.
+
+## Before an upgrade
+
+\`\`\`sh
+aicr upgrade-check --context my-cluster --from cluster --to .
+\`\`\`${steps}
+
+## Deploy
+
+${usage}
+
+## Check
+
+\`\`\`sh
+aicr validate --context my-cluster -r .
+\`\`\`
+
+## Releases, in order
+
+| Release | Namespace | Version | Chart | Upgrades \`crds/\` |
+|---|---|---|---|---|
+${placements.map(row).join('\n')}
+`;
+}

@@ -1,0 +1,124 @@
+import {
+  API_VERSION,
+  type CatalogView,
+  type ComponentRef,
+  type Constraint,
+  collecting,
+  deploymentOrder,
+  expectedOneOf,
+  groupBy,
+  InputError,
+  isEnabled,
+  type Problem,
+  type Recipe,
+} from '@aicr/schema';
+import type { Setting } from './values/set.ts';
+
+export interface Selection {
+  /** What is bundled, and nothing else. */
+  recipe: Recipe;
+  /** The recipe's components, in deployment order. */
+  components: ComponentRef[];
+  /** By component name, without the `enabled` switches. */
+  settings: Map<string, Setting[]>;
+  notes: string[];
+}
+
+const isSwitch = ({ path }: Setting) => path.length === 1 && path[0] === 'enabled';
+
+function addressed(setting: Setting, names: readonly string[], { registry }: CatalogView): Setting {
+  const { label, component, value } = setting;
+  const refuse = (message: string) => new InputError(`${label}: ${message}`);
+  const matches = names.includes(component)
+    ? [component]
+    : names.filter((name) => registry.get(name)?.valueOverrideKeys?.includes(component));
+  const [name, other] = matches;
+  if (!name) throw refuse(`the recipe has no component "${component}"; ${expectedOneOf(component, names)}`);
+  if (other) throw refuse(`"${component}" stands for ${matches.join(' and ')}; use the component's name`);
+  if (isSwitch(setting) && !['true', 'false'].includes(String(value))) throw refuse('expected true or false');
+  return { ...setting, component: name };
+}
+
+function switched(ref: ComponentRef, settings: readonly Setting[] = []): ComponentRef {
+  const last = settings.findLast(isSwitch);
+  return last ? { ...ref, overrides: { ...ref.overrides, enabled: String(last.value) === 'true' } } : ref;
+}
+
+/** What a left-out component needed passes to those that needed it, so the rest keep their order. */
+function bundledDependencies(ref: ComponentRef, all: ReadonlyMap<string, ComponentRef>): string[] {
+  const reached = new Set(ref.dependencyRefs);
+  const kept: string[] = [];
+  for (const name of reached) {
+    const dependency = all.get(name);
+    if (dependency && isEnabled(dependency)) kept.push(name);
+    else for (const next of dependency?.dependencyRefs ?? []) reached.add(next);
+  }
+  return kept;
+}
+
+/** The recipe's own order if it still holds every component after its dependencies, else a fresh one. */
+function orderOf(refs: ReadonlyMap<string, ComponentRef>, stated: readonly string[] = []): string[] {
+  const placed = new Set<string>();
+  for (const name of stated) {
+    const ref = refs.get(name);
+    if (ref && (ref.dependencyRefs ?? []).every((dependency) => placed.has(dependency))) placed.add(name);
+  }
+  if (placed.size === refs.size) return [...placed];
+  const { order, stuck } = deploymentOrder([...refs.values()]);
+  if (stuck.length === 0) return order;
+  throw new InputError(`the recipe's dependencyRefs form a cycle, so these cannot be ordered: ${stuck.join(', ')}`);
+}
+
+/** A constraint on the Deployment of a component that was left out could never be met. */
+function withoutConstraintsOn(recipe: Recipe, leftOut: readonly string[]): Recipe {
+  const unmeetable = new Set(leftOut.map((name) => `Deployment.${name}.version`));
+  const pruned = <T extends { constraints?: Constraint[] }>(holder: T): T =>
+    holder.constraints
+      ? { ...holder, constraints: holder.constraints.filter(({ name }) => !unmeetable.has(name)) }
+      : holder;
+  const { validation } = recipe;
+  if (!validation?.deployment) return pruned(recipe);
+  return { ...pruned(recipe), validation: { ...validation, deployment: pruned(validation.deployment) } };
+}
+
+export function selectComponents(recipe: Recipe, catalog: CatalogView, given: readonly Setting[]): Selection {
+  const names = recipe.componentRefs.map(({ name }) => name);
+  const problems: Problem[] = [];
+  const resolved = given.flatMap((setting) => collecting(problems, () => addressed(setting, names, catalog)) ?? []);
+  if (problems.length > 0) throw new InputError(problems);
+
+  const byComponent = groupBy(resolved, ({ component }) => component);
+  const all = new Map(recipe.componentRefs.map((ref) => [ref.name, switched(ref, byComponent.get(ref.name))]));
+  const bundled = new Map<string, ComponentRef>();
+  const notes: string[] = [];
+  for (const ref of [...all.values()].filter(isEnabled)) {
+    const dependencyRefs = ref.dependencyRefs && bundledDependencies(ref, all);
+    bundled.set(ref.name, { ...ref, namespace: ref.namespace ?? ref.name, ...(dependencyRefs && { dependencyRefs }) });
+    for (const name of ref.dependencyRefs?.filter((name) => !dependencyRefs?.includes(name)) ?? []) {
+      notes.push(`${ref.name} depends on ${name}, which is not in the bundle; it must be in the cluster already`);
+    }
+  }
+  if (bundled.size === 0) throw new InputError('the recipe has no enabled component, so there is nothing to bundle');
+
+  const settings = resolved.filter((setting) => !isSwitch(setting));
+  for (const { label, component } of settings) {
+    if (!bundled.has(component)) notes.push(`${label} changed nothing, because ${component} is disabled`);
+  }
+  const order = orderOf(bundled, recipe.deploymentOrder);
+  const { apiVersion: _, ...rest } = withoutConstraintsOn(
+    recipe,
+    names.filter((name) => !bundled.has(name)),
+  );
+  return {
+    recipe: {
+      apiVersion: API_VERSION,
+      kind: 'RecipeResult',
+      ...rest,
+      componentRefs: [...bundled.values()],
+      deploymentOrder: order,
+    },
+    components: order.flatMap((name) => bundled.get(name) ?? []),
+    settings: groupBy(settings, ({ component }) => component),
+    notes,
+  };
+}

@@ -1,0 +1,21 @@
+import { type CatalogView, type ComponentRef, mergeValues, type Values } from '@aicr/schema';
+import { updateAt } from './path.ts';
+import { type Scheduling, withScheduling } from './scheduling.ts';
+import { about, type Setting } from './set.ts';
+
+/** The base file, the overlay's file, `overrides`, the scheduling flags and `--set`, each over those before it. */
+export function componentValues(
+  ref: ComponentRef,
+  { files, registry }: CatalogView,
+  scheduling: Scheduling,
+  settings: readonly Setting[],
+): Values {
+  const base = `components/${ref.name}/values.yaml`;
+  // `enabled` is aicr's own switch, and a chart with a strict schema would refuse it.
+  const { enabled: _, ...overrides } = ref.overrides ?? {};
+  const layers = [files.has(base) ? files.values(base) : {}, ref.valuesFile ? files.values(ref.valuesFile) : {}];
+  return settings.reduce(
+    (values, { label, path, value }) => about(label, () => updateAt(values, path, () => value)),
+    withScheduling([...layers, overrides].reduce(mergeValues), registry.get(ref.name), scheduling),
+  );
+}

@@ -1,0 +1,76 @@
+import { type FieldPath, InputError, parseYaml } from '@aicr/schema';
+import { parsePath } from './path.ts';
+
+/** In the order that they apply, which is Helm's. */
+export const SET_FLAGS = ['set-json', 'set', 'set-string'] as const;
+type SetFlag = (typeof SET_FLAGS)[number];
+
+export interface Setting {
+  /** The flag without its value, which may be a secret. */
+  label: string;
+  /** A component's name, or one of its `valueOverrideKeys`. */
+  component: string;
+  path: FieldPath;
+  value: unknown;
+}
+
+const MAX_TARGET_LENGTH = 4096;
+const TARGET = /^([^:=]+):((?:\\.|[^\\=])*)=/s;
+const KEYWORDS = new Map<string, unknown>([
+  ['true', true],
+  ['false', false],
+  ['null', null],
+]);
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** As in Helm, only booleans, null and whole numbers are not text, so `1.10` and `007` keep their spelling. */
+function typed(text: string): unknown {
+  if (KEYWORDS.has(text.toLowerCase())) return KEYWORDS.get(text.toLowerCase());
+  if (/^(0|-?[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
+  if (/^\{[\w.,/-]*\}$/.test(text) || (/^[[{]/.test(text) && isJson(text))) {
+    throw new InputError('the value could be text, a list or a map; say which with --set-string or --set-json');
+  }
+  return text;
+}
+
+function fromJson(text: string): unknown {
+  if (!isJson(text)) throw new InputError('the value is not valid JSON');
+  // Read as a values file is, for its limit on nesting.
+  return parseYaml({ name: 'the value', text }) ?? null;
+}
+
+const READERS: Record<SetFlag, (text: string) => unknown> = { set: typed, 'set-json': fromJson, 'set-string': String };
+
+/** Runs `action`, and says which flag its InputError is about. */
+export function about<T>(label: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${label}: ${error.message}`, { cause: error });
+  }
+}
+
+/** Reads `component:path=value`. */
+export function parseSetting(text: string, flag: SetFlag = 'set'): Setting {
+  const [target, component = '', path = ''] = TARGET.exec(text.slice(0, MAX_TARGET_LENGTH)) ?? [];
+  if (target === undefined) {
+    const found = text.replace(/=.*/s, '=...').slice(0, 200);
+    throw new InputError(`--${flag}: found "${found}", expected component:path=value`);
+  }
+  const label = `--${flag} ${component}:${path}`;
+  return about(label, () => ({
+    label,
+    component,
+    path: parsePath(path),
+    value: READERS[flag](text.slice(target.length)),
+  }));
+}

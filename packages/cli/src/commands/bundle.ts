@@ -1,0 +1,51 @@
+import { DEPLOYERS } from '@aicr/schema';
+import { Flags } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { catalogFlags, recipeFlag } from './flags.ts';
+
+const repeated = (helpGroup: string, helpValue: string, summary: string) =>
+  Flags.string({ helpGroup, helpValue, summary, multiple: true, multipleNonGreedy: true });
+const setting = (summary: string) => repeated('VALUES', 'COMPONENT:PATH=VALUE', summary);
+const selector = (summary: string) => repeated('SCHEDULING', 'KEY=VALUE', summary);
+const toleration = (summary: string) => repeated('SCHEDULING', 'KEY[=VALUE][:EFFECT]', summary);
+const git = (helpValue: string, summary: string) => Flags.string({ helpGroup: 'ARGO CD AND FLUX', helpValue, summary });
+
+export class Bundle extends AicrCommand {
+  static override summary = 'Turn a recipe into a folder that deploys it.';
+  static override description =
+    'A bundle holds ordered Helm releases with their values, the migrations and CRD upgrades that they need, and the manual upgrade steps for its deployer. The same input gives the same bytes.';
+  static override examples = [
+    '<%= config.bin %> bundle -r recipe.yaml -o bundle --accelerated-node-toleration nvidia.com/gpu:NoSchedule',
+    '<%= config.bin %> bundle -r recipe.yaml -d argocd --repo https://git.example.com/gitops.git --repo-path clusters/prod',
+    '<%= config.bin %> bundle -r recipe.yaml --set gpu-operator:driver.enabled=false --set cert-manager:enabled=false',
+  ];
+  static override flags = {
+    recipe: recipeFlag,
+    deployer: Flags.option({ options: DEPLOYERS })({
+      char: 'd',
+      default: 'helm',
+      summary: 'What will deploy the bundle.',
+    }),
+    output: Flags.string({ char: 'o', default: 'bundle', helpValue: 'DIR', summary: 'The folder to write.' }),
+    force: Flags.boolean({
+      summary: 'Write into a folder that holds an edited bundle or other files. What aicr did not write stays.',
+    }),
+    set: setting('Set a Helm value. COMPONENT:enabled=false leaves the component out.'),
+    'set-string': setting('Set a Helm value to text.'),
+    'set-json': setting('Set a Helm value to a list, a map or any other JSON.'),
+    'system-node-selector': selector('A label of the nodes that run operators and controllers.'),
+    'system-node-toleration': toleration('A taint of those nodes to tolerate, or * for all.'),
+    'accelerated-node-selector': selector('A label of the GPU nodes.'),
+    'accelerated-node-toleration': toleration('A taint of the GPU nodes to tolerate, or * for all.'),
+    repo: git('URL', 'The Git repository that will hold the bundle.'),
+    'repo-path': git('DIR', "The bundle's folder in that repository. Defaults to its root."),
+    'target-revision': git('REF', 'The branch, ref or commit to follow. Defaults to main.'),
+    'app-name': git('NAME', "The name of Argo CD's parent Application. Defaults to nvidia-stack."),
+    data: catalogFlags.data,
+  };
+
+  async run() {
+    const { flags } = await this.parse(Bundle);
+    return (await import('../run/bundle.ts')).runBundle(flags, this.config.version);
+  }
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { buildBundle, parseNodePool, parseSetting, SET_FLAGS, writeBundle } from '@aicr/bundler';
+import { loadCatalog } from '@aicr/resolver';
+import { collecting, InputError, type Problem, plural, printable, readArtifact, summarise } from '@aicr/schema';
+import type { Bundle } from '../commands/bundle.ts';
+import type { FlagsOf } from '../commands/flags.ts';
+import { EXIT, type ExitCode } from '../exit.ts';
+import { notice } from '../print/notice.ts';
+import { writeResult } from '../print/output.ts';
+import { joinLines } from '../print/table.ts';
+
+type BundleFlags = FlagsOf<typeof Bundle>;
+
+function valueOptions(flags: BundleFlags) {
+  const problems: Problem[] = [];
+  const settings = SET_FLAGS.flatMap((flag) =>
+    (flags[flag] ?? []).flatMap((text) => collecting(problems, () => parseSetting(text, flag)) ?? []),
+  );
+  const pool = (name: 'system' | 'accelerated') =>
+    collecting(problems, () => parseNodePool(name, flags[`${name}-node-selector`], flags[`${name}-node-toleration`]));
+  const scheduling = { system: pool('system'), accelerated: pool('accelerated') };
+  if (problems.length > 0) throw new InputError(problems);
+  return { settings, scheduling };
+}
+
+export async function runBundle(flags: BundleFlags, version: string): Promise<ExitCode> {
+  const { deployer, output, repo } = flags;
+  if (output === '' || output === '-') throw new InputError('--output must name a folder');
+  const git = {
+    repo,
+    repoPath: flags['repo-path'],
+    targetRevision: flags['target-revision'],
+    appName: flags['app-name'],
+  };
+  const options = { deployer, version, ...git, ...valueOptions(flags) };
+  const bundle = buildBundle(readArtifact(flags.recipe).recipe, loadCatalog({ data: flags.data }), options);
+
+  // With a listener, a signal waits until the folder has been replaced.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => {});
+  writeBundle(output, bundle.files, { force: flags.force });
+
+  for (const note of bundle.notes) notice(`note: ${note}`);
+  const { releases, withUpgradeSteps } = bundle;
+  const components = releases.filter(({ role }) => !role);
+  const lines = [
+    `Wrote ${plural(components.length, 'component')} as ${plural(releases.length, 'release')} for ${deployer} to ${output}`,
+    `To deploy, see ${join(output, 'README.md')}`,
+  ];
+  if (withUpgradeSteps.length > 0) {
+    lines.push(
+      `Before an upgrade, see ${join(output, 'UPGRADING.md')}: it has steps for ${summarise(withUpgradeSteps, 3)}`,
+    );
+  }
+  await writeResult(joinLines(lines.map(printable)));
+  return EXIT.pass;
+}
