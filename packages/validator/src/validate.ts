@@ -37,7 +37,7 @@ async function checkCluster({ reader, recipe, rollout }: CheckContext, chosen: r
   return distinct([
     ...(await Promise.all(constraints)),
     ...podChecksOf(recipe).map((name) =>
-      finding('contract', { kind: 'Check', name }, skipped('needs-pod', `${name} needs a pod in the cluster`)),
+      finding('contract', { kind: 'Check', name }, skipped('needs-pod', 'needs a pod in the cluster')),
     ),
     ...(rollout ? [] : [finding('rollout', undefined, skipped('turned-off', 'rollouts were not judged'))]),
   ]);

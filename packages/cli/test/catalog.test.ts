@@ -1,0 +1,54 @@
+import { describe, expect, it } from 'vitest';
+import { aicr, folderWith } from './helpers.ts';
+
+const registry = (lines) => `apiVersion: aicr.run/v1\nkind: ComponentRegistry\ncomponents:\n  - name: mine\n${lines}`;
+
+describe('aicr recipe', () => {
+  const criteria = ['--service', 'gke', '--accelerator', 'h100', '--os', 'cos', '--intent', 'training'];
+
+  it('prints the same recipe each time, with a contract on every component', async () => {
+    const [first, second] = await Promise.all([1, 2].map(() => aicr(['recipe', ...criteria, '-t', 'json'])));
+    expect(first).toMatchObject({ code: 0, stderr: '', stdout: second.stdout });
+    expect(first.json().componentRefs.filter((ref) => !ref.readiness && !ref.crds && !ref.customChecks)).toEqual([]);
+  });
+
+  it('lists the known values for an unknown one', async () => {
+    expect(await aicr(['recipe', '--service', 'eksx'])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/aks, eks, gke/),
+    });
+  });
+});
+
+describe('aicr lint', () => {
+  const cwd = folderWith({
+    'bad/registry.yaml': registry(''),
+    'good/registry.yaml': registry('    readiness: {namespace: mine, selector: app=mine}\n'),
+    'fits.yaml': { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'mine', labels: { app: 'mine' } } },
+    'misses.yaml': { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'mine' } },
+  });
+  const lint = (args, env) => aicr(['lint', '--standalone', ...args], { cwd, env });
+
+  it('gives the position of a problem and exits 1', async () => {
+    expect(await lint(['--data', 'bad'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^bad\/registry.yaml:4:5: .*no readiness coverage/),
+    });
+  });
+
+  it('annotates on GitHub Actions, without spoiling JSON', async () => {
+    const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: cwd };
+    expect((await lint(['--data', 'bad'], env)).stdout).toMatch(/^::error file=bad\/registry.yaml,line=4,col=5::/);
+    expect((await lint(['--data', 'bad', '-t', 'json'], env)).json().summary.problems).toBe(1);
+  });
+
+  it('holds a contract against a render', async () => {
+    expect((await lint(['--data', 'good', '--rendered', 'mine=fits.yaml'])).code).toBe(0);
+    expect(await lint(['--data', 'good', '--rendered', 'mine=misses.yaml'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/misses.yaml: mine: the selector app=mine matches no workload/),
+    });
+    expect((await lint(['--data', 'good', '--rendered', 'fits.yaml'])).code).toBe(2);
+  });
+});

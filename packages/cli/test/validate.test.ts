@@ -1,0 +1,136 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseYaml } from '@aicr/schema';
+import { describe, expect, it } from 'vitest';
+import { aicr, folderWith, startAicr } from './helpers.ts';
+
+const deployment = (name, availableReplicas) => ({
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  metadata: { name, namespace: 'app' },
+  spec: { selector: { matchLabels: { app: name } } },
+  status: { availableReplicas },
+});
+const HOSTILE = '\u001b[2J<b>"x"</b> | [link](y) & more';
+const dump = {
+  apiVersion: 'v1',
+  kind: 'List',
+  items: [
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'app' }, status: { phase: 'Active' } },
+    deployment('up', 1),
+    deployment('down', 0),
+    {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'down-1', namespace: 'app', labels: { app: 'down' } },
+      status: { conditions: [{ type: 'PodScheduled', status: 'False', message: HOSTILE }] },
+    },
+  ],
+};
+const named = (name) => ({ name, readiness: { namespace: 'app', workloads: [{ kind: 'Deployment', name }] } });
+const recipe = {
+  componentRefs: [named('up'), named('down'), { name: 'uncaptured', crds: ['widgets.example.com'] }],
+  validation: { deployment: { checks: ['check-nvidia-smi'] } },
+};
+const cwd = folderWith({
+  'dump.json': dump,
+  'recipe.yaml': recipe,
+  'bundle/recipe.yaml': recipe,
+  'bare.yaml': { componentRefs: [{ name: 'prometheus-adapter', namespace: 'app' }] },
+});
+const ARGS = ['validate', '-r', 'recipe.yaml', '--snapshot', 'dump.json'];
+const validate = (...args) => aicr([...ARGS, ...args], { cwd });
+
+describe('exit codes', () => {
+  it.each([
+    ['up', [], 0],
+    ['down', [], 1],
+    ['uncaptured', [], 3],
+    ['down,uncaptured', [], 1],
+    ['down', ['--no-fail-on-error'], 0],
+    ['down', ['--fail-on-error=false'], 0],
+    ['down', ['--fail-on-error=true'], 1],
+    ['down,uncaptured', ['--fail-on-error=false'], 3],
+    ['none', ['--fail-on-error=false'], 2],
+  ])('%s with %j exits %i', async (components, args, code) => {
+    expect((await validate('--component', components, ...args)).code).toBe(code);
+  });
+
+  it.each([
+    [['validate'], /Missing required flag recipe/],
+    [['validate', '-r', 'none.yaml'], /none.yaml: cannot be read: no such file/],
+    [['validate', '-r', folderWith()], /is not a bundle: it has no recipe.yaml/],
+    [[...ARGS, '--timeout', '5'], /expected a duration/],
+    [[...ARGS, '--wait'], /--wait/],
+    [['validate', '-r', 'recipe.yaml', '--stable-for', '1m', '--timeout', '30s'], /shorter than --timeout/],
+    [[...ARGS, '-o', 'none/report.txt'], /none\/report.txt: cannot be written/],
+  ])('%j is bad input, with no stack trace', async (args, message) => {
+    const { code, stdout, stderr } = await aicr(args, { cwd });
+    expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+    expect(stderr).not.toMatch(/\bat .*:\d+/);
+  });
+
+  it('says so when nothing names a cluster', async () => {
+    expect(await aicr(['validate', '-r', 'recipe.yaml'], { cwd })).toMatchObject({
+      code: 3,
+      stderr: expect.stringMatching(/kubeconfig/),
+    });
+  });
+
+  it('keeps its verdict, quietly, when stdout is closed', async () => {
+    const { child, done } = startAicr(ARGS, { cwd });
+    child.stdout.destroy();
+    expect(await done).toMatchObject({ code: 1, stderr: '' });
+  });
+});
+
+describe('formats', () => {
+  it.each([
+    ['table', 'txt'],
+    ['markdown', 'md'],
+    ['junit', 'xml'],
+    ['json', 'json'],
+  ])('%s', async (format, extension) => {
+    const { stdout } = await validate('--format', format);
+    expect(stdout).not.toContain('\u001b');
+    await expect(stdout.replace(/ time="[\d.]+"/, '')).toMatchFileSnapshot(`golden/validate.${extension}`);
+  });
+
+  it('yaml says what json says', async () => {
+    expect(parseYaml({ name: 'out', text: (await validate('-t', 'yaml')).stdout })).toEqual(
+      (await validate('-t', 'json')).json(),
+    );
+  });
+
+  it('ctrf counts what could not be checked apart from passes and skips', async () => {
+    const { results } = (await validate('-t', 'ctrf')).json();
+    expect(results.summary).toMatchObject({ tests: results.tests.length, passed: 3, failed: 1, skipped: 1, other: 1 });
+  });
+
+  it('writes a file in the format of its extension, and leaves nothing beside it', async () => {
+    const file = join(folderWith(), 'report.json');
+    expect(await validate('-o', file)).toMatchObject({ code: 1, stdout: '' });
+    expect(JSON.parse(readFileSync(file, 'utf8')).status).toBe('not-ready');
+    expect(readdirSync(join(file, '..'))).toEqual(['report.json']);
+  });
+
+  it.runIf(existsSync('/dev/full'))('reports a full disk', async () => {
+    expect(await validate('-o', '/dev/full')).toMatchObject({
+      code: 2,
+      stderr: 'error: /dev/full: cannot be written: no space left on device\n',
+    });
+  });
+});
+
+it('reads the recipe of a bundle folder', async () => {
+  expect((await aicr(['validate', '-r', 'bundle', '-s', 'dump.json', '--component', 'up'], { cwd })).code).toBe(0);
+});
+
+it('consults the catalog only with --hydrate', async () => {
+  const checks = async (...args) =>
+    (await aicr(['validate', '-r', 'bare.yaml', '-s', 'dump.json', '-t', 'json', ...args], { cwd }))
+      .json()
+      .components[0].findings.map(({ check }) => check);
+  expect(await checks()).toEqual(['namespace', 'contract']);
+  expect(await checks('--hydrate')).toContain('workload');
+});

@@ -1,0 +1,71 @@
+import { expect, it } from 'vitest';
+import { waitUntilReady } from '../src/index.ts';
+import { aNamespace, aWorkload, readerOf, recipeOf, troubles } from './fixtures.ts';
+
+const recipe = recipeOf({ readiness: { namespace: 'app' } });
+const LOOKS = {
+  ready: () => readerOf([aNamespace('app'), aWorkload('Deployment')]),
+  unready: () => readerOf([aNamespace('app'), aWorkload('Deployment', 'main', { status: { availableReplicas: 1 } })]),
+  absent: () => readerOf([]),
+  down: () => readerOf([], { failing: { Namespace: 'unreachable', Deployment: 'unreachable' } }),
+};
+
+/** A cluster that shows these states in turn, and then `next()` for ever. */
+function clusterShowing(states, next = () => states.at(-1)) {
+  const seen = [];
+  return {
+    seen,
+    reader() {
+      seen.push(states[seen.length] ?? next(seen.length));
+      return LOOKS[seen.at(-1)]();
+    },
+  };
+}
+
+it('waits through absence, an outage and unready pods, and stops at the first ready look', async () => {
+  const cluster = clusterShowing(['absent', 'down', 'unready', 'ready']);
+  const progress = [];
+  const report = await waitUntilReady(recipe, cluster, {
+    timeoutMs: 20_000,
+    intervalMs: 1,
+    onProgress: ({ report }) => progress.push(report.status),
+  });
+  expect(report.status).toBe('ready');
+  expect(progress).toEqual(['not-ready', 'unknown', 'not-ready']);
+  expect(cluster.seen).toHaveLength(4);
+});
+
+it('lists what is still unready at the deadline', async () => {
+  const report = await waitUntilReady(recipe, clusterShowing(['absent', 'unready']), { timeoutMs: 500, intervalMs: 5 });
+  expect(troubles(report)).toEqual(['failed workload main pods-unready']);
+});
+
+it('does not answer from an earlier look when the cluster is gone at the deadline', async () => {
+  const report = await waitUntilReady(recipe, clusterShowing(['ready', 'down']), {
+    timeoutMs: 500,
+    stableForMs: 100,
+    intervalMs: 5,
+  });
+  expect(report.status).toBe('unknown');
+});
+
+it.each(['unready', 'down'])('never passes a stack that flaps between ready and %s', async (bad) => {
+  const cluster = clusterShowing([], (look) => (look % 2 ? bad : 'ready'));
+  expect((await waitUntilReady(recipe, cluster, { timeoutMs: 300, stableForMs: 20, intervalMs: 15 })).status).not.toBe(
+    'ready',
+  );
+});
+
+it('fails a stack that became ready too late to prove stable', async () => {
+  const report = await waitUntilReady(recipe, clusterShowing(['ready']), {
+    timeoutMs: 100,
+    stableForMs: 60_000,
+    intervalMs: 5,
+  });
+  expect(troubles(report)).toEqual(['failed stability not-stable']);
+});
+
+it('does not wait for a contract that the recipe lacks', async () => {
+  const cluster = clusterShowing(['ready']);
+  expect((await waitUntilReady(recipeOf({}), cluster, { timeoutMs: 600_000 })).status).toBe('unknown');
+});
