@@ -8,6 +8,7 @@ import {
   hasContract,
   isManifestOnly,
   isNamespaceWide,
+  lintContract,
   type Problem,
 } from '@aicr/schema';
 import type { Catalog } from '../catalog.ts';
@@ -42,6 +43,9 @@ function componentFlaws(ref: ComponentRef, neighbours: readonly ComponentRef[], 
     const message = `${ref.name} takes in all of namespace ${ref.readiness.namespace}, which it shares with ${others.join(', ')}; give a selector or workloads`;
     flaws.push({ path: ['readiness'], message });
   }
+  // The contract may have followed its component into another namespace.
+  if (ref.readiness?.namespace !== entry?.readiness?.namespace)
+    flaws.push(...lintContract({ readiness: ref.readiness }));
   if (ref.nodeTunings?.length === 0) {
     flaws.push({
       path: ['manifestFiles'],

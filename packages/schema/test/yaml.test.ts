@@ -1,0 +1,174 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, describe, expect, it } from 'vitest';
+import { parse as parseWithYamlPackage } from 'yaml';
+import { InputError, loadDocument, parseYaml, RECIPE, readSource, toYaml } from '../src/index.ts';
+
+const parse = (text) => parseYaml({ name: 'f.yaml', text });
+
+describe('a recipe as people save it', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'aicr-yaml-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  function load(content, options) {
+    writeFileSync(join(folder, 'recipe.yaml'), content);
+    return loadDocument(RECIPE, readSource(join(folder, 'recipe.yaml'), options));
+  }
+  const clean = 'componentRefs:\n  - name: a\n    version: "1.10"\n  - name: b\n    version: "1.10"\n';
+  const expected = {
+    componentRefs: [
+      { name: 'a', version: '1.10' },
+      { name: 'b', version: '1.10' },
+    ],
+  };
+
+  it.each([
+    ['CRLF', clean.replaceAll('\n', '\r\n')],
+    ['a BOM', `\ufeff${clean}`],
+    ['tabs in comments', `#\ta\tcomment\n${clean.replace('name: a', 'name: a\t#\tfirst')}`],
+    ['document markers', `---\n${clean}---\n# nothing more\n`],
+    ['an unquoted version', clean.replaceAll('"', '')],
+    ['anchors and a merge key', 'componentRefs:\n  - &a {name: a, version: 1.10}\n  - <<: *a\n    name: b\n'],
+    ['fields left empty', `${clean}    overrides:\nconstraints:\n`],
+    ['JSON', JSON.stringify(expected)],
+    ['JSON indented with tabs, with bare numbers', JSON.stringify(expected, null, '\t').replaceAll('"1.10"', '1.10')],
+  ])('with %s', (_with, content) => {
+    expect(load(content)).toEqual(expected);
+  });
+
+  it.each([
+    ['UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le'), /not UTF-8/],
+    ['two documents', `${clean}---\n${clean}`, /holds 2 YAML documents/],
+    ['a key given twice', `${clean}    version: "2"\n`, /recipe.yaml:6:5: invalid YAML: duplicated mapping key/],
+    ['tabs for indentation', 'componentRefs:\n\t- name: a\n', /recipe.yaml:2:1: invalid YAML: tab/],
+    ['nothing in it', '# only a comment\n', /is empty; expected a RecipeResult/],
+  ])('is refused with %s', (_with, content, message) => {
+    expect(() => load(content)).toThrow(message);
+  });
+
+  it('is refused past the size limit', () => {
+    expect(() => load('#'.repeat(2 ** 20 + 1), { maxBytes: 2 ** 20 })).toThrow(/larger than the limit of 1 MiB/);
+  });
+
+  it('names a file that cannot be read', () => {
+    expect(() => readSource(join(folder, 'none'))).toThrow(/none: cannot be read: no such file or directory/);
+  });
+});
+
+describe('free-form values', () => {
+  it.each([
+    ['a: yes', { a: true }],
+    ['on: off', { on: false }],
+    ['mode: 0644', { mode: 420 }],
+    ['ratio: 0.50', { ratio: 0.5 }],
+    ['version: 580.10', { version: '580.10' }],
+    ['tag: 1.0', { tag: '1.0' }],
+    ['day: 2024-01-01', { day: '2024-01-01' }],
+    ['id: 12345678901234567890', { id: '12345678901234567890' }],
+    ['drop: null', { drop: null }],
+  ])('reads %s', (text, value) => {
+    expect(parse(text)).toEqual(value);
+  });
+
+  it('keeps __proto__ as an ordinary key', () => {
+    expect(Object.keys(parse('__proto__: {polluted: true}'))).toEqual(['__proto__']);
+    expect({}.polluted).toBeUndefined();
+  });
+});
+
+describe('limits', () => {
+  const doubling = Array.from({ length: 40 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}]`);
+  it.each([
+    ['aliases that multiply', ['l0: &l0 x', ...doubling].join('\n'), /aliases expand/],
+    ['an alias of itself', 'a: &a [*a]', /limit of 100 levels/],
+    ['deep nesting', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, /maxDepth \(100\)/],
+  ])('refuses %s', (_what, text, message) => {
+    expect(() => parse(text)).toThrow(message);
+  });
+});
+
+describe('properties', () => {
+  const tricky = fc.constantFrom(
+    'y',
+    'no',
+    'On',
+    '~',
+    'null',
+    '1.10',
+    '0644',
+    '0o7',
+    '0x1F',
+    '1_000',
+    '1e3',
+    '1:30',
+    '.inf',
+    '<<',
+    '=',
+    '2024-01-01',
+    '{{ x }}',
+    '# a',
+    '- a',
+    'a: b',
+    '---',
+    ' a',
+    'a\n',
+    '\n a',
+    'a\r\nb',
+    '\u0085',
+    '\u2028',
+    '\u007f',
+    '\ufeff',
+  );
+  const text = fc.oneof(
+    tricky,
+    fc.string(),
+    fc.array(tricky, { maxLength: 3 }).map((parts) => parts.join('')),
+  );
+  const { data } = fc.letrec((tie) => ({
+    data: fc.oneof(
+      { maxDepth: 3 },
+      text,
+      fc.integer(),
+      fc.boolean(),
+      fc.constant(null),
+      fc.array(tie('data'), { maxLength: 3 }),
+      fc.dictionary(text, tie('data'), { maxKeys: 3, noNullPrototype: true }),
+    ),
+  }));
+
+  it('what is written reads back the same, here and in YAML 1.1 and 1.2', () => {
+    fc.assert(
+      fc.property(data, (value) => {
+        const written = toYaml({ value });
+        expect(parse(written)).toEqual({ value });
+        for (const version of ['1.1', '1.2']) expect(parseWithYamlPackage(written, { version })).toEqual({ value });
+      }),
+      { seed: 3, numRuns: 1000 },
+    );
+  });
+
+  it('a damaged recipe loads or is an InputError, never a crash', () => {
+    const recipe = toYaml({
+      componentRefs: [
+        {
+          name: 'a',
+          readiness: { namespace: 'a', selector: 'k=v', workloads: [{ kind: 'Deployment', name: 'a' }] },
+          crds: ['a.b.c'],
+        },
+      ],
+    });
+    fc.assert(
+      fc.property(fc.nat(recipe.length), fc.nat(12), text, (at, removed, inserted) => {
+        try {
+          expect(
+            loadDocument(RECIPE, { name: 'f', text: recipe.slice(0, at) + inserted + recipe.slice(at + removed) }),
+          ).toHaveProperty('componentRefs');
+        } catch (error) {
+          expect(error).toBeInstanceOf(InputError);
+        }
+      }),
+      { seed: 4, numRuns: 1000 },
+    );
+  });
+});
