@@ -3,4 +3,5 @@ import type { Bench } from './index.ts';
 /** What `pnpm bench [name...]` can run. */
 export const SCENARIOS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>> = {
   'start-up': () => import('./scenarios/start-up.ts'),
+  validate: () => import('./scenarios/validate.ts'),
 };
