@@ -339,13 +339,6 @@ importers:
       '@aicr/schema':
         specifier: workspace:*
         version: link:../schema
-      semver:
-        specifier: 'catalog:'
-        version: 7.8.6
-    devDependencies:
-      '@types/semver':
-        specifier: 'catalog:'
-        version: 7.8.0
 
   packages/validator:
     dependencies:

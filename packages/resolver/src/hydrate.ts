@@ -1,17 +1,13 @@
 import {
   type CatalogView,
   type ComponentRef,
+  defaultNamespace,
   isEnabled,
   isManifestOnly,
   RECIPE,
   type Recipe,
-  type RegistryEntry,
 } from '@aicr/schema';
 import { declaredTunings } from './node-tunings.ts';
-
-function defaultNamespace({ helm, kustomize, manifest }: RegistryEntry): string | undefined {
-  return helm?.defaultNamespace ?? kustomize?.defaultNamespace ?? manifest?.defaultNamespace;
-}
 
 // One order whichever overlay set a field first, so that two recipes differ only where they mean to.
 const FIELD_ORDER = Object.fromEntries(

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { InputError, isFolder, readSource, type Source } from '@aicr/schema';
+import { BUILT_IN, InputError, isFolder, readSource, type Source } from '@aicr/schema';
 
 /** One catalog's own files, by their paths from its root. */
 export interface Layer {
@@ -57,7 +57,7 @@ export function folderLayer(root: string): Layer {
 export type CompiledFiles = Record<string, readonly [text: string, json?: string]>;
 
 export function compiledLayer(files: CompiledFiles): Layer {
-  const sources = new Map(Object.entries(files).map(([path, [text]]) => [path, { name: `(built-in) ${path}`, text }]));
+  const sources = new Map(Object.entries(files).map(([path, [text]]) => [path, { name: BUILT_IN + path, text }]));
   return {
     has: (path) => sources.has(path),
     list: (folder) => [...sources.keys()].filter((path) => !folder || path.startsWith(`${folder}/`)),

@@ -24,6 +24,13 @@ function contentFlaws({ spec }: Overlay | Mixin): Flaw[] {
 export const OVERLAY: DocumentType<Overlay> = { compiled: overlay, rules: contentFlaws };
 export const MIXIN: DocumentType<Mixin> = { compiled: mixin, rules: contentFlaws };
 
+export function defaultNamespace({ helm, kustomize, manifest }: RegistryEntry): string | undefined {
+  return helm?.defaultNamespace ?? kustomize?.defaultNamespace ?? manifest?.defaultNamespace;
+}
+
+/** Starts the name of each source in the built-in catalog. */
+export const BUILT_IN = '(built-in) ';
+
 /** The files of a catalog, by their paths from its root. Reading a missing or invalid one throws an InputError. */
 export interface CatalogFiles {
   has(path: string): boolean;

@@ -4,6 +4,8 @@ export const CUSTOM_CHECKS = ['clusterPolicyReady', 'skyhookReady', 'draKubeletP
 export const CRITERIA = ['service', 'accelerator', 'os', 'intent', 'platform'] as const;
 export const PHASES = ['deployment', 'performance', 'conformance'] as const;
 export const DEPLOYERS = ['helm', 'helmfile', 'argocd', 'argocd-helm', 'flux'] as const;
+/** Deployers that only Go AICR bundles for. Records may name them. */
+export const FOREIGN_DEPLOYERS = ['fleet', 'terraform'] as const;
 
 export type WorkloadKind = (typeof WORKLOAD_KINDS)[number];
 export type CustomCheck = (typeof CUSTOM_CHECKS)[number];

@@ -9,6 +9,7 @@ export * from './document/load.ts';
 export type { BundleInfo } from './documents/bundle-info.ts';
 export type { CapturedFailure, CapturedKind, CapturedScope, ClusterSnapshot } from './documents/cluster-snapshot.ts';
 export type { Contract, Readiness } from './documents/contract.ts';
+export type { InstalledRelease, Inventory, Origin } from './documents/inventory.ts';
 export type { KubeconfigCluster, KubeconfigContext, KubeconfigUser } from './documents/kubeconfig.ts';
 export type { Mixin, Overlay } from './documents/overlay.ts';
 export type { ComponentRef, Constraint, Criteria, Recipe, Validation } from './documents/recipe.ts';
@@ -17,6 +18,7 @@ export type { ComponentUpgrades, Guidance, Requirement, Step, Transition } from 
 export type { AccessRule, Validator, ValidatorCatalog } from './documents/validator-catalog.ts';
 export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
+export * from './inventory.ts';
 export * from './kubeconfig.ts';
 export { LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
 export * from './order.ts';

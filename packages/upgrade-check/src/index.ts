@@ -1,1 +1,10 @@
-export {};
+export { type CheckOptions, checkUpgrade, type Side } from './check.ts';
+export { type ClusterSideOptions, clusterSide, readForUpgradeCheck } from './cluster-side.ts';
+export { describeOrigin } from './inventory/install.ts';
+export { capturedInventory, captureInventory, type LiveCluster } from './inventory/read.ts';
+export { lintUpgrades } from './lint/lint.ts';
+export { qualifiedName } from './live/objects.ts';
+export { type Judgement, judgeMove } from './match/judge.ts';
+export type * from './report.ts';
+export { type Install, recipeStack, type Stack } from './stack.ts';
+export { type Reason, VERDICTS, type Verdict } from './verdict.ts';

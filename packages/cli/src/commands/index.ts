@@ -2,6 +2,7 @@ import { Bundle } from './bundle.ts';
 import { Lint } from './lint.ts';
 import { Recipe } from './recipe.ts';
 import { Snapshot } from './snapshot.ts';
+import { UpgradeCheck } from './upgrade-check.ts';
 import { Validate } from './validate.ts';
 
 /** A colon in an id separates a topic from its command: `job:render` is typed `aicr job render`. */
@@ -10,5 +11,6 @@ export const COMMANDS = {
   lint: Lint,
   recipe: Recipe,
   snapshot: Snapshot,
+  'upgrade-check': UpgradeCheck,
   validate: Validate,
 };

@@ -1,5 +1,6 @@
-import { type CatalogRule, lintCatalog } from '@aicr/resolver';
+import { type CatalogRule, catalogPins, lintCatalog } from '@aicr/resolver';
 import { escapeMarkdown, formatProblem, plural } from '@aicr/schema';
+import { lintUpgrades } from '@aicr/upgrade-check';
 import { catalogOptions, type FlagsOf, REPORT_FORMATS } from '../commands/flags.ts';
 import type { Lint } from '../commands/lint.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
@@ -8,7 +9,7 @@ import { notice } from '../print/notice.ts';
 import { chooseFormat, isStdout, serialise, writeResult } from '../print/output.ts';
 import { joinLines } from '../print/table.ts';
 
-const RULES: CatalogRule[] = [];
+const RULES: CatalogRule[] = [(catalog) => lintUpgrades(catalog, catalogPins(catalog))];
 
 export async function runLint(flags: FlagsOf<typeof Lint>): Promise<ExitCode> {
   const { catalog, problems } = lintCatalog({ ...catalogOptions(flags), standalone: flags.standalone }, RULES);

@@ -1,5 +1,6 @@
 import { BundleInfoSchema } from './bundle-info.ts';
 import { ClusterSnapshotSchema } from './cluster-snapshot.ts';
+import { InventorySchema } from './inventory.ts';
 import { KubeconfigSchema } from './kubeconfig.ts';
 import { MixinSchema, OverlaySchema } from './overlay.ts';
 import { RecipeSchema } from './recipe.ts';
@@ -15,6 +16,7 @@ export const DOCUMENTS = {
   'bundle-info': BundleInfoSchema,
   'cluster-snapshot': ClusterSnapshotSchema,
   kubeconfig: KubeconfigSchema,
+  inventory: InventorySchema,
   mixin: MixinSchema,
   overlay: OverlaySchema,
   recipe: RecipeSchema,

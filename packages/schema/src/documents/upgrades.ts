@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { DEPLOYERS } from '../constants.ts';
+import { DEPLOYERS, FOREIGN_DEPLOYERS } from '../constants.ts';
 import { CatalogPath, Closed, CrdName, DnsLabel, Refused, Text } from './fields.ts';
 
 const Prose = (description: string) => Type.String({ pattern: '\\S', title: 'text that is not blank', description });
@@ -21,7 +21,7 @@ const Step = Closed({
 
 const StepGroup = Closed({
   deployers: Type.Optional(
-    Type.Array(Type.Enum([...DEPLOYERS, 'fleet', 'terraform'], { type: 'string' }), {
+    Type.Array(Type.Enum([...DEPLOYERS, ...FOREIGN_DEPLOYERS], { type: 'string' }), {
       minItems: 1,
       uniqueItems: true,
       description: 'Without it, the group serves every deployer that no other group names.',

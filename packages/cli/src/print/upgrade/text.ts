@@ -1,0 +1,68 @@
+import { printable } from '@aicr/schema';
+import type { UpgradeReport } from '@aicr/upgrade-check';
+import type { Paint } from '../style.ts';
+import { joinLines, textTable } from '../table.ts';
+import { type Block, sections } from './details.ts';
+import { closingLine, footnotes, headline, overview, TONES } from './overview.ts';
+
+const WIDTH = 110;
+
+/** Never breaks inside `code`, so that a command can be copied whole. */
+function wrap(text: string, indent: string, marker = ''): string[] {
+  const lines: string[] = [];
+  const hanging = indent + ' '.repeat(marker.length);
+  let line = indent + marker;
+  for (const word of printable(text).match(/(?:`[^`]*`|\S)+/g) ?? []) {
+    const isEmpty = line.length === hanging.length;
+    if (!isEmpty && line.length + 1 + word.length > WIDTH) {
+      lines.push(line);
+      line = hanging + word;
+    } else line += isEmpty ? word : ` ${word}`;
+  }
+  return [...lines, line];
+}
+
+function blockLines(block: Block, indent: string, paint: Paint): string[] {
+  const inner = `${indent}  `;
+  switch (block.kind) {
+    case 'text':
+    case 'prose':
+      return wrap(block.label ? `${block.label}: ${block.text}` : block.text, indent);
+    case 'list':
+    case 'links':
+      return [`${indent}${block.label}:`, ...block.items.flatMap((item) => wrap(item, inner, '- '))];
+    case 'steps':
+      return [
+        `${indent}${block.label}:`,
+        ...block.steps.flatMap(({ description, reason }, index) => {
+          const marker = `${index + 1}. `;
+          const why = reason ? wrap(`Why: ${reason}`, inner + ' '.repeat(marker.length)) : [];
+          return [...wrap(description, inner, marker), ...why.map((line) => paint('faint', line))];
+        }),
+      ];
+    case 'hop':
+      return [
+        '',
+        indent + paint('strong', block.label),
+        ...block.blocks.flatMap((each) => blockLines(each, inner, paint)),
+      ];
+  }
+}
+
+export function upgradeText(report: UpgradeReport, paint: Paint): string {
+  const { header, rows } = overview(report);
+  const notes = footnotes(report).flatMap((note) => wrap(note, ''));
+  const tone = ({ pass: 'good', fail: 'bad', unknown: 'doubtful' } as const)[report.status];
+  return joinLines([
+    printable(headline(report)),
+    ...(rows.length > 0 ? ['', ...textTable(header, rows, paint)] : []),
+    ...sections(report).flatMap(({ row: { verdict }, title, blocks }) => [
+      '',
+      paint('strong', printable(title)) + (verdict ? ` (${paint(TONES[verdict], verdict)})` : ''),
+      ...blocks.flatMap((block) => blockLines(block, '  ', paint)),
+    ]),
+    ...(notes.length > 0 ? ['', ...notes] : []),
+    '',
+    paint(tone, closingLine(report)),
+  ]);
+}

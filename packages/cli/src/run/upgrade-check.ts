@@ -1,0 +1,87 @@
+import { type Connection, connect } from '@aicr/cluster';
+import { type Catalog, loadCatalog } from '@aicr/resolver';
+import { collecting, DEPLOYERS, InputError, type Problem } from '@aicr/schema';
+import { checkUpgrade, clusterSide, recipeStack, type Side, type UpgradeReport } from '@aicr/upgrade-check';
+import { catalogOptions, type FlagsOf, REPORT_FORMATS } from '../commands/flags.ts';
+import type { UpgradeCheck } from '../commands/upgrade-check.ts';
+import { EXIT, type ExitCode, verdictExitCode } from '../exit.ts';
+import { notice } from '../print/notice.ts';
+import { chooseFormat, serialise, writeResult } from '../print/output.ts';
+import { paintFor } from '../print/style.ts';
+import { upgradeMarkdown } from '../print/upgrade/markdown.ts';
+import { upgradeText } from '../print/upgrade/text.ts';
+import { bundledDeployer, currentTarget, type From, readFrom, readTarget, type Target } from './upgrade-inputs.ts';
+
+type Flags = FlagsOf<typeof UpgradeCheck>;
+
+const TIMEOUT_MS = 300_000;
+
+/** All that comes from files, and so is the same for every cluster. */
+interface Inputs {
+  flags: Flags;
+  catalog: Catalog;
+  from: From;
+  target: Target;
+}
+
+function readInputs(flags: Flags): Inputs {
+  const problems: Problem[] = [];
+  const catalog = collecting(problems, () => loadCatalog(catalogOptions(flags)));
+  const from = collecting(problems, () => readFrom(flags.from));
+  const given = collecting(problems, () => (flags.to === undefined ? undefined : readTarget(flags.to)));
+  if (!catalog || !from || problems.length > 0) throw new InputError(problems);
+  return { flags, catalog, from, target: given ?? currentTarget(from, catalog) };
+}
+
+/** The report for one cluster or, with no connection, for the files alone. */
+async function reportFor({ flags, catalog, from, target }: Inputs, connection?: Connection): Promise<UpgradeReport> {
+  const signal = connection && AbortSignal.timeout(flags.timeout ?? TIMEOUT_MS);
+  const live = connection && { server: connection.server, reader: () => connection.reader({ signal }) };
+  const reader = live?.reader();
+  const name = flags.from;
+
+  async function sourceSide(): Promise<Side> {
+    if (from.kind === 'artifact') return { name, stack: recipeStack(from.artifact.recipe, catalog) };
+    const options = { name, catalog, recipe: target.recipe, allowEmpty: flags['allow-empty'] };
+    if (from.kind === 'snapshot') return clusterSide({ ...options, reader: from.reader, releases: from.inventory() });
+    if (!live || !reader) throw new TypeError('--from cluster needs a connection');
+    return clusterSide({ ...options, reader, releases: live });
+  }
+
+  return checkUpgrade({
+    catalog,
+    from: await sourceSide(),
+    to: { name: target.name, stack: recipeStack(target.recipe, catalog), notes: target.notes },
+    reader:
+      flags['scan-cluster'] === false ? undefined : (reader ?? (from.kind === 'snapshot' ? from.reader : undefined)),
+    deployer: flags.deployer ?? bundledDeployer(from, target),
+    allowUnknown: flags['allow-unknown'],
+  });
+}
+
+function render(report: UpgradeReport, flags: Flags): string {
+  const format = chooseFormat(REPORT_FORMATS, flags);
+  if (format === 'table') return upgradeText(report, paintFor(flags.output));
+  return format === 'markdown' ? upgradeMarkdown(report) : serialise(report, format);
+}
+
+export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
+  const inputs = readInputs(flags);
+  const [context, ...more] = flags.context ?? [];
+  if (more.length > 0) throw new InputError('--context may be given only once');
+  const needsCluster = inputs.from.kind === 'cluster' || flags['scan-cluster'];
+  if (!needsCluster && (context || flags.kubeconfig))
+    notice('note: no cluster is read without --from cluster or --scan-cluster');
+  const connection = needsCluster ? await connect({ kubeconfig: flags.kubeconfig, context }) : undefined;
+  const report = await reportFor(inputs, connection).finally(() => connection?.close());
+
+  await writeResult(render(report, flags), flags.output);
+  for (const error of report.errors) notice(`error: ${error}`);
+  if (report.needsDeployer) {
+    notice(`error: there are steps to show, and they depend on the deployer; pass --deployer ${DEPLOYERS.join('|')}`);
+    return EXIT.badInput;
+  }
+  const unreadable = report.components.some(({ reason }) => reason === 'release-unreadable');
+  const unchecked = unreadable || report.status === 'unknown' || report.errors.length > 0;
+  return verdictExitCode({ failed: report.status === 'fail', unchecked }, flags['fail-on-error']);
+}

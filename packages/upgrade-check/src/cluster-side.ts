@@ -1,0 +1,105 @@
+import { ClusterError, type Reader } from '@aicr/cluster';
+import { type CatalogView, enabledComponents, type Inventory, plural, type Recipe } from '@aicr/schema';
+import { loadRecords, type Side } from './check.ts';
+import { attribute } from './inventory/attribute.ts';
+import { type LiveCluster, readInventory } from './inventory/read.ts';
+import { type Wanted, wantedComponents } from './inventory/wanted.ts';
+import { scanAtRisk } from './live/at-risk.ts';
+import { testRequirement } from './live/requires.ts';
+import { type Footprint, findUnmanaged } from './live/unmanaged.ts';
+import { type Install, recipeStack } from './stack.ts';
+
+export interface ClusterSideOptions {
+  name: string;
+  catalog: CatalogView;
+  /** The target, which says what to look for and where. */
+  recipe: Recipe;
+  reader: Reader;
+  /** A snapshot's inventory, or the cluster to read one from. */
+  releases: Inventory | LiveCluster;
+  /** Accept a cluster that has none of the target's components. */
+  allowEmpty?: boolean;
+}
+
+function footprintOf({ name, namespaces, counterpart }: Wanted, recipe: Recipe, { registry }: CatalogView): Footprint {
+  const refOf = (component?: string) => enabledComponents(recipe).find((ref) => ref.name === component);
+  const inRegistry = registry.get(name)?.readiness;
+  const readiness = refOf(name)?.readiness ?? inRegistry;
+  // A contract that names a namespace of its own is about that one, wherever the release goes.
+  const follows = readiness && namespaces.includes(readiness.namespace);
+  return {
+    readiness,
+    nodeTunings: (refOf(name) ?? refOf(counterpart))?.nodeTunings,
+    namespaces: follows ? namespaces : [],
+  };
+}
+
+async function addUnmanaged(stack: Map<string, Install>, wanted: readonly Wanted[], options: ClusterSideOptions) {
+  const taken = new Set(
+    [...stack].flatMap(([name, { origin }]) => [name, `${name}-pre`, `${name}-post`, origin?.name ?? name]),
+  );
+  const missing = wanted.filter(
+    ({ name, needed, counterpart = name }) => needed && !stack.has(name) && !stack.has(counterpart),
+  );
+  const found = await Promise.all(
+    missing.map((component) =>
+      findUnmanaged(options.reader, footprintOf(component, options.recipe, options.catalog), taken),
+    ),
+  );
+  // The target's components come first, so a rename whose two contracts find the same workloads is one row.
+  for (const [index, { name, counterpart = name }] of missing.entries()) {
+    const install = found[index];
+    if (install && !stack.has(counterpart)) stack.set(name, install);
+  }
+}
+
+/** What a cluster runs, as the source of a comparison. Rejects with a ClusterError if its releases cannot be listed. */
+export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
+  const { name, catalog, recipe, reader, releases, allowEmpty } = options;
+  const target = recipeStack(recipe, catalog);
+  const wanted = wantedComponents(target, catalog, loadRecords(catalog, catalog.registry.keys()));
+  const inventory = 'reader' in releases ? await readInventory(releases, wanted) : releases;
+  const stack = attribute(inventory.releases, wanted);
+  await addUnmanaged(stack, wanted, options);
+
+  const needed = wanted.filter((component) => component.needed);
+  const isAdding = needed.some(
+    ({ name, target, counterpart = name }) => target && !stack.has(name) && !stack.has(counterpart),
+  );
+  const origins = new Set([...stack.values()].map(({ origin }) => origin));
+  // A release that nobody could look into may be the component that seems to be missing.
+  const opaque = inventory.releases.flatMap(
+    ({ origin, problem }) => (isAdding && !origins.has(origin) && problem) || [],
+  );
+  const errors = [
+    ...[...stack.values()].flatMap(({ doubt }) => (doubt?.unread ? doubt.explanation : [])),
+    ...opaque.flatMap(({ kind, message }) => (kind === 'unread' ? message : [])),
+  ];
+  if (!allowEmpty && !needed.some((component) => stack.has(component.name))) {
+    const message = `context ${reader.context} has none of the target's ${plural(target.size, 'component')}, so it is probably the wrong cluster; for a first install, pass --allow-empty`;
+    if (stack.size === 0) throw new ClusterError('not-found', errors[0] ?? message);
+    errors.push(message);
+  }
+  const notes = [
+    ...inventory.notes,
+    ...opaque.flatMap(({ kind, message }) => (kind === 'corrupt' ? `${message}.` : [])),
+  ];
+  return { name, context: reader.context, stack, notes, errors };
+}
+
+/** Makes every read that a later check could ask of a snapshot, whichever of the catalog's components it targets. */
+export async function readForUpgradeCheck(recipe: Recipe, catalog: CatalogView, reader: Reader): Promise<void> {
+  const records = loadRecords(catalog, catalog.registry.keys());
+  const crossings = [...records].flatMap(([component, { document }]) =>
+    (document.transitions ?? []).map((transition) => ({ component, transition })),
+  );
+  await Promise.all([
+    scanAtRisk(crossings, reader),
+    ...crossings.flatMap(({ transition: { requires = [] } }) =>
+      requires.map((asked) => testRequirement(asked, reader)),
+    ),
+    ...wantedComponents(recipeStack(recipe, catalog), catalog, records).map((component) =>
+      findUnmanaged(reader, footprintOf(component, recipe, catalog), new Set()),
+    ),
+  ]);
+}

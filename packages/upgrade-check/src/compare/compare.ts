@@ -1,0 +1,75 @@
+import { compareText, type Upgrades } from '@aicr/schema';
+import type { UpgradeReport } from '../report.ts';
+import type { Install, Stack } from '../stack.ts';
+import type { Change, RecordsOf } from './change.ts';
+import { moved, notesOn, sides } from './moves.ts';
+import { replaced, type Swap } from './replacements.ts';
+
+export interface Comparison {
+  changes: Change[];
+  unchanged: UpgradeReport['unchanged'];
+}
+
+const onlyIn = (stack: Stack, other: Stack) => [...stack.keys()].filter((name) => !other.has(name)).sort(compareText);
+
+/** Pairs what leaves with what arrives. Of two claimants, the alphabetically first wins. */
+function swaps(leaving: Set<string>, arriving: Set<string>, recordsOf: RecordsOf): Swap[] {
+  const found: Swap[] = [];
+  for (const [claimants, others] of [
+    [arriving, leaving],
+    [leaving, arriving],
+  ] as const) {
+    for (const name of claimants) {
+      const upgrades = recordsOf(name);
+      const other = upgrades?.document.replaces?.component;
+      if (!upgrades || !other || !others.delete(other)) continue;
+      claimants.delete(name);
+      const [outgoing, incoming] = claimants === arriving ? [other, name] : [name, other];
+      found.push({ outgoing, incoming, upgrades });
+    }
+  }
+  return found;
+}
+
+function added(component: string, { version }: Install, source: Stack, upgrades?: Upgrades): Change {
+  const predecessor = upgrades?.document.replaces?.component;
+  const notes = predecessor && source.has(predecessor) ? [`It replaces ${predecessor}, which is installed too.`] : [];
+  return { row: { component, change: 'added', to: version, notes, breaking: false, downgrade: false } };
+}
+
+function removed(component: string, source: Install, deployer?: string, upgrades?: Upgrades): Change {
+  const row = { ...sides(component, source), change: 'removed' as const };
+  if (source.doubt) row.notes.push(source.doubt.explanation);
+  const removal = upgrades?.document.removal;
+  if (removal) return { row: { ...row, verdict: removal.verdict, reason: 'recorded' }, handover: removal };
+  if (deployer === 'helm' || deployer === 'helmfile') {
+    return {
+      row: { ...row, explanation: `It stays installed: ${deployer} leaves alone what a bundle does not list.` },
+    };
+  }
+  const explanation = deployer
+    ? `${deployer} prunes it, with whatever its CRDs hold, and no record says what that takes.`
+    : 'Argo CD and Flux would prune it, and no record says what that takes. Under helm or helmfile it stays installed: pass --deployer.';
+  return { row: { ...row, verdict: 'unknown', reason: 'removed', explanation } };
+}
+
+/** One change for each component that differs between two stacks, sorted by name. */
+export function compareStacks(source: Stack, target: Stack, recordsOf: RecordsOf, deployer?: string): Comparison {
+  const [leaving, arriving] = [new Set(onlyIn(source, target)), new Set(onlyIn(target, source))];
+  const before = (name: string) => source.get(name) as Install;
+  const after = (name: string) => target.get(name) as Install;
+  const changes = [
+    ...swaps(leaving, arriving, recordsOf).map((swap) => replaced(swap, before(swap.outgoing), after(swap.incoming))),
+    ...[...arriving].map((name) => added(name, after(name), source, recordsOf(name))),
+    ...[...leaving].map((name) => removed(name, before(name), deployer, recordsOf(name))),
+  ];
+  const unchanged: Comparison['unchanged'] = [];
+  for (const component of [...target.keys()].filter((name) => source.has(name)).sort(compareText)) {
+    const [from, to] = [before(component), after(component)];
+    const change = moved(component, from, to, recordsOf(component));
+    const notes = notesOn(from, to);
+    if (change) changes.push(change);
+    else unchanged.push({ component, version: from.version, ...(notes.length > 0 && { notes }), origin: from.origin });
+  }
+  return { changes: changes.sort((a, b) => compareText(a.row.component, b.row.component)), unchanged };
+}

@@ -1,0 +1,98 @@
+import { ClusterError, type KubeObject, RESOURCES, type Reader, type Resource } from '@aicr/cluster';
+import { groupBy, type InstalledRelease } from '@aicr/schema';
+import { textAt } from '../live/objects.ts';
+import { CorruptRelease, type Decoded, decodeRelease } from './payload.ts';
+
+const STORAGE_NAME = /^sh\.helm\.release\.v1\.(.+)\.v(\d+)$/;
+
+interface Revision {
+  resource: Resource;
+  objectName: string;
+  namespace: string;
+  name: string;
+  revision: number;
+  status?: string;
+}
+
+/** A release as its labels show it, before any payload is fetched. */
+export interface StoredRelease {
+  name: string;
+  /** Highest first. */
+  revisions: [Revision, ...Revision[]];
+}
+
+function revisionOf(resource: Resource, { metadata }: KubeObject): Revision[] {
+  const { name: objectName, namespace = '', labels = {} } = metadata;
+  const [, named, numbered] = STORAGE_NAME.exec(objectName) ?? [];
+  const name = labels.name || named;
+  // A revision with no number may be the newest, so it must not hide behind an older one.
+  const revision = [labels.version, numbered].find((text) => /^\d{1,15}$/.test(text ?? '')) ?? Number.MAX_SAFE_INTEGER;
+  return name ? [{ resource, objectName, namespace, name, revision: Number(revision), status: labels.status }] : [];
+}
+
+/** Every release in Secrets or ConfigMaps that is not uninstalled. Fetches metadata only. */
+export async function listStoredReleases(reader: Reader): Promise<StoredRelease[]> {
+  const drivers = [RESOURCES.Secret, RESOURCES.ConfigMap].map(async (resource) => {
+    const objects = await reader.list(resource, { labelSelector: 'owner=helm', metadataOnly: true });
+    if (!objects) throw new ClusterError('api-error', `cannot list ${resource.plural}: they are not served`);
+    const revisions = objects.flatMap((object) => revisionOf(resource, object));
+    return [...groupBy(revisions, ({ namespace, name }) => `${namespace}/${name}`).values()];
+  });
+  return (await Promise.all(drivers))
+    .flat()
+    .map((group) => group.sort((a, b) => b.revision - a.revision) as StoredRelease['revisions'])
+    .filter(([newest]) => newest.status !== 'uninstalled')
+    .map((revisions) => ({ name: revisions[0].name, revisions }));
+}
+
+async function fetchRevision(reader: Reader, { resource, objectName, namespace }: Revision): Promise<Decoded> {
+  // The API server answers this as it does a get, and it needs no verb beyond `list`.
+  const [object] = (await reader.list(resource, { namespace, fieldSelector: `metadata.name=${objectName}` })) ?? [];
+  if (!object)
+    throw new ClusterError('not-found', `${resource.kind} ${namespace}/${objectName} was deleted during the read`);
+  const payload = textAt(object, 'data', 'release');
+  return decodeRelease(
+    payload && resource === RESOURCES.Secret ? Buffer.from(payload, 'base64').toString('latin1') : payload,
+  );
+}
+
+async function tryRevision(reader: Reader, revision: Revision): Promise<Partial<Decoded>> {
+  try {
+    return await fetchRevision(reader, revision);
+  } catch (error) {
+    if (error instanceof ClusterError) return { problem: { kind: 'unread', message: error.message } };
+    if (!(error instanceof CorruptRelease)) throw error;
+    const { resource, namespace, objectName } = revision;
+    const message = `${resource.kind} ${namespace}/${objectName} cannot be decoded: ${error.message}`;
+    return { problem: { kind: 'corrupt', message } };
+  }
+}
+
+/** The newest revision and, if that one is not deployed, the last that was. `undefined` if it is uninstalled. */
+export async function readStoredRelease(
+  reader: Reader,
+  { revisions }: StoredRelease,
+): Promise<InstalledRelease | undefined> {
+  const [newest, ...older] = revisions;
+  const { name, namespace, revision } = newest;
+  const { status: recorded, ...release } = await tryRevision(reader, newest);
+  // Helm writes the label and the payload together. If they differ, the one that is not `deployed` counts.
+  const status = recorded === 'deployed' ? newest.status || recorded : recorded;
+  const origin = { source: 'helm' as const, name, namespace, revision, status };
+  if (status === 'uninstalled') return undefined;
+  if (status === 'deployed' || release.problem)
+    return { origin, ...release, namespace: release.namespace ?? namespace };
+
+  const last = older.find((each) => each.status === 'deployed') ?? older.find((each) => each.status === 'superseded');
+  const { status: _, problem, ...deployed } = last ? await tryRevision(reader, last) : ({} as Partial<Decoded>);
+  const attempt = `revision ${revision} (${release.componentVersion ?? release.chartVersion}) of ${namespace}/${name} is ${status}`;
+  const lastVersion = deployed.componentVersion ?? deployed.chartVersion ?? problem?.message;
+  const before = last ? `the last deployed is revision ${last.revision} (${lastVersion})` : 'none was ever deployed';
+  return {
+    origin: { ...origin, lastDeployedRevision: last?.revision },
+    ...deployed,
+    chart: deployed.chart ?? release.chart,
+    namespace: release.namespace ?? namespace,
+    problem: { kind: 'not-deployed', message: `${attempt}, and ${before}` },
+  };
+}

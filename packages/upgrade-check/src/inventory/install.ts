@@ -1,0 +1,65 @@
+import { type InstalledRelease, type Origin, UNSTATED_MANIFEST_VERSION } from '@aicr/schema';
+import { judgeMove } from '../match/judge.ts';
+import type { Install } from '../stack.ts';
+import type { Wanted } from './wanted.ts';
+
+/** What Go AICR's wrappers carried, whatever they wrapped, before it stamped them. */
+const PLACEHOLDER = '0.1.0';
+
+const REASONS = {
+  'not-deployed': 'release-not-deployed',
+  corrupt: 'release-unreadable',
+  unread: 'release-unreadable',
+} as const;
+
+export function describeOrigin({ source, namespace, name }: Origin): string {
+  return `${source === 'helm' ? 'Helm release' : 'Argo CD Application'} ${namespace}/${name}`;
+}
+
+function unstated(component: Wanted, explanation: string): Install {
+  if (component.manifestOnly) return { version: UNSTATED_MANIFEST_VERSION };
+  return { version: '', doubt: { reason: 'not-comparable', explanation } };
+}
+
+function payloadOf(release: InstalledRelease, component: Wanted): Install {
+  const { origin, chart, chartVersion = '', appVersion, componentVersion, generatedBy, dependencies = [] } = release;
+  const wrapped = dependencies.find(({ name }) => component.charts.includes(name));
+  const described = describeOrigin(origin);
+  if (componentVersion) {
+    // With nothing to wrap, Go AICR stamps its own version.
+    const isOwnVersion = componentVersion === generatedBy && dependencies.length === 0;
+    if (isOwnVersion) return unstated(component, `${described} is stamped with the version of the tool that made it.`);
+    return { version: componentVersion, chart: (wrapped ?? dependencies[0])?.name };
+  }
+  if (!chart) return unstated(component, `${described} deploys a path, and no version is stamped on it.`);
+
+  const isPlaceholder = origin.source === 'helm' && chartVersion === PLACEHOLDER;
+  if (wrapped && (isPlaceholder || chart === component.name)) return { version: wrapped.version, chart: wrapped.name };
+  const isUpstream =
+    (appVersion ?? PLACEHOLDER) !== PLACEHOLDER || (chart !== component.name && component.charts.includes(chart));
+  if (isPlaceholder && (component.manifestOnly || !isUpstream)) {
+    return unstated(component, `${described} is a wrapper chart, whose ${PLACEHOLDER} says nothing of what it wraps.`);
+  }
+  return { version: chartVersion, chart, source: release.repository };
+}
+
+function doubtOf({ origin, problem, attempted }: InstalledRelease, { target }: Wanted): Install['doubt'] {
+  if (problem) {
+    const remedy = problem.kind === 'not-deployed' ? ' Finish it or roll it back first.' : '';
+    const explanation = `${problem.message.replace(/^./, (first) => first.toUpperCase())}.${remedy}`;
+    return { reason: REASONS[problem.kind], explanation, unread: problem.kind === 'unread' };
+  }
+  // An unfinished sync to the target is the very move that is being judged. One to anywhere else leaves a mixture.
+  if (!attempted || (target && !judgeMove(undefined, attempted, target.version))) return undefined;
+  const explanation = `${describeOrigin(origin)} has been aimed at ${attempted} since its last completed sync. Sync it first.`;
+  return { reason: 'release-not-deployed', explanation };
+}
+
+/** What a release proves about the component that it belongs to. */
+export function installOf(release: InstalledRelease, component: Wanted): Install {
+  const { origin, namespace, problem, chartVersion, attempted } = release;
+  const payload = problem && !chartVersion ? { version: '' } : payloadOf(release, component);
+  const doubt = doubtOf(release, component) ?? payload.doubt;
+  const notes = attempted && !doubt ? [`A sync to ${attempted} has not completed, and may be partly applied.`] : [];
+  return { ...payload, namespace, origin, doubt, notes };
+}

@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { INJECTED_ROLES, type InstalledRelease, injectedReleaseName } from '@aicr/schema';
+import type { Wanted } from './wanted.ts';
+
+const MAX_RELEASE_NAME = 53;
+
+/** What Flux calls a release that has a target namespace and no `releaseName`. It cuts a long name and adds a hash. */
+function fluxReleaseName(namespace: string, name: string): string {
+  const full = `${namespace}-${name}`;
+  if (full.length <= MAX_RELEASE_NAME) return full;
+  return `${full.slice(0, 40)}-${createHash('sha256').update(full).digest('hex').slice(0, 12)}`;
+}
+
+/** Tells from a release's name which component it belongs to. */
+export class Names {
+  readonly #components: ReadonlyMap<string, Wanted>;
+  readonly #injected: ReadonlySet<string>;
+
+  constructor(wanted: readonly Wanted[]) {
+    this.#components = new Map(wanted.map((component) => [component.name, component]));
+    this.#injected = new Set(
+      wanted.flatMap(({ name }) => INJECTED_ROLES.map((role) => injectedReleaseName(name, role))),
+    );
+  }
+
+  /** The component whose name this one is or ends in, the longest first. An injected release belongs to none. */
+  endingOf(name: string): Wanted | 'injected' | undefined {
+    for (let start = 0; start < name.length; start++) {
+      const ending = name.slice(start);
+      const component = this.#components.get(ending);
+      if (component) return component;
+      if (this.#injected.has(ending)) return 'injected';
+    }
+    return undefined;
+  }
+
+  /** The component that a deployer would have given this name to. */
+  ownerOf({ origin, namespace = '', releaseName = '', chart }: InstalledRelease): Wanted | undefined {
+    const named = this.#components.get(origin.name) ?? this.#components.get(releaseName);
+    if (named) return named;
+    if (origin.source === 'argocd') {
+      const component = this.endingOf(origin.name);
+      if (typeof component !== 'object' || !component.namespaces.includes(namespace)) return undefined;
+      return chart === undefined || component.charts.includes(chart) ? component : undefined;
+    }
+    const isPossible = origin.name.length === MAX_RELEASE_NAME || this.endingOf(origin.name) !== undefined;
+    return (isPossible ? [...this.#components.values()] : []).find(({ name, namespaces }) =>
+      [namespace, ...namespaces].some((candidate) => fluxReleaseName(candidate, name) === origin.name),
+    );
+  }
+}
+
+/** Whether a release's name has the component's in it, as `gpu-operator-1712345678` has. */
+export function mentions(releaseName: string, component: string): boolean {
+  return `-${releaseName}-`.includes(`-${component}-`);
+}

@@ -1,0 +1,59 @@
+import { gunzipSync } from 'node:zlib';
+import { COMPONENT_VERSION_ANNOTATION, GENERATED_BY_ANNOTATION, type InstalledRelease } from '@aicr/schema';
+import { listAt, textAt } from '../live/objects.ts';
+
+export const MAX_RELEASE_MIB = 32;
+
+export type Decoded = Omit<InstalledRelease, 'origin'> & { status: string };
+
+/** Its message never quotes the payload, which holds the release's secrets. */
+export class CorruptRelease extends Error {}
+
+function inflate(bytes: Buffer): Buffer {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_RELEASE_MIB * 1024 * 1024, chunkSize: 256 * 1024 });
+  } catch (error) {
+    const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
+    throw new CorruptRelease(
+      isTooLarge ? `it expands past the limit of ${MAX_RELEASE_MIB} MiB` : 'its gzip is damaged',
+    );
+  }
+}
+
+function parse(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(bytes.toString());
+  } catch {
+    throw new CorruptRelease('it is not a Helm release');
+  }
+}
+
+function dependenciesOf(release: unknown): NonNullable<InstalledRelease['dependencies']> {
+  // The lock has the version that a range resolved to.
+  const locked = listAt(release, 'chart', 'lock', 'dependencies');
+  return (locked.length > 0 ? locked : listAt(release, 'chart', 'metadata', 'dependencies')).flatMap((dependency) => {
+    const [name, version] = [textAt(dependency, 'name'), textAt(dependency, 'version')];
+    return name && version ? [{ name, version }] : [];
+  });
+}
+
+/** Reads what Helm 3 and 4 store under `release` (base64, gzip, JSON), and keeps only the chart's identity. */
+export function decodeRelease(payload: string | undefined): Decoded {
+  if (!payload) throw new CorruptRelease('it has no "release" key');
+  const release = parse(inflate(Buffer.from(payload, 'base64')));
+  const metadata = (...path: string[]) => textAt(release, 'chart', 'metadata', ...path);
+  const [chart, chartVersion, status] = [metadata('name'), metadata('version'), textAt(release, 'info', 'status')];
+  if (!chart || !chartVersion || !status) throw new CorruptRelease('it lacks a chart name, a version or a status');
+  const dependencies = dependenciesOf(release);
+  return {
+    status,
+    namespace: textAt(release, 'namespace'),
+    chart,
+    chartVersion,
+    appVersion: metadata('appVersion'),
+    ...(dependencies.length > 0 && { dependencies }),
+    componentVersion: metadata('annotations', COMPONENT_VERSION_ANNOTATION),
+    generatedBy: metadata('annotations', GENERATED_BY_ANNOTATION),
+  };
+}

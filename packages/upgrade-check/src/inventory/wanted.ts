@@ -1,0 +1,47 @@
+import { type CatalogView, defaultNamespace, type Upgrades } from '@aicr/schema';
+import { chartName, hasUpstream, type Install, MANIFESTS, type Stack } from '../stack.ts';
+
+/** A component to look for in a cluster. */
+export interface Wanted {
+  name: string;
+  /** The target's, then the registry's. */
+  namespaces: string[];
+  /** The names that its chart may have. */
+  charts: string[];
+  manifestOnly: boolean;
+  target?: Install;
+  /** It is in the target, or the target replaces it, so that missing it would make a row `added`. */
+  needed: boolean;
+  /** The component that it replaces, or that replaces it. */
+  counterpart?: string;
+}
+
+/** The target's components, those that they replace, and the rest of the registry, which the target may drop. */
+export function wantedComponents(
+  target: Stack,
+  { registry }: CatalogView,
+  records: ReadonlyMap<string, Upgrades>,
+): Wanted[] {
+  const counterparts = new Map<string, string>();
+  for (const [name, { document }] of records) {
+    const other = document.replaces?.component;
+    if (!other || target.has(name) === target.has(other)) continue;
+    counterparts.set(name, other).set(other, name);
+  }
+  return [...new Set([...target.keys(), ...counterparts.keys(), ...registry.keys()])].map((name) => {
+    const entry = registry.get(name);
+    const install = target.get(name);
+    const counterpart = counterparts.get(name);
+    const place = install ?? target.get(counterpart ?? '');
+    const known = (values: (string | undefined)[]) => [...new Set(values.flatMap((value) => value || []))];
+    return {
+      name,
+      namespaces: known([place?.namespace, entry && defaultNamespace(entry)]),
+      charts: known([install?.chart, chartName(entry?.helm?.defaultChart ?? ''), name]),
+      manifestOnly: install || !entry ? place?.chart === MANIFESTS : !hasUpstream(entry),
+      target: install,
+      needed: place !== undefined,
+      counterpart,
+    };
+  });
+}

@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import {
+  BUILT_IN,
+  type CatalogView,
+  collecting,
+  compareVersions,
+  type Flaw,
+  groupBy,
+  hookPath,
+  loadUpgrades,
+  locate,
+  nearMiss,
+  type Pin,
+  type Problem,
+  parseVersion,
+  type RegistryEntry,
+  recordsCovering,
+  type Upgrades,
+} from '@aicr/schema';
+import { unpinnedImages } from './images.ts';
+import { stepFlaws } from './steps.ts';
+import { transitionFlaws } from './transitions.ts';
+
+const RECORD_FILE = /^(upgrades\/.+\.(ya?ml|json)|components\/[^/]+\/upgrades\.ya?ml)$/i;
+
+/** A catalog that moves a pin or brings its own record leaves the built-in one unused, which is no fault of its own. */
+const isOwn = ({ file }: Problem) => !file?.startsWith(BUILT_IN);
+
+function sameVersion(a: string, b: string): boolean {
+  const [one, other] = [parseVersion(a), parseVersion(b)];
+  return one && other ? compareVersions(one, other) === 0 : a === b;
+}
+
+function referenceFlaws({ document }: Upgrades, { files, registry }: CatalogView): Flaw[] {
+  return (document.transitions ?? []).flatMap(({ hooks = [], affectedComponents = [] }, index) => [
+    ...hooks.flatMap((hook, position) => {
+      const file = hookPath(document.component, hook);
+      const path = ['transitions', index, 'hooks', position, 'file'];
+      return files.has(file) ? [] : [{ path, message: `${file} is not in the catalog` }];
+    }),
+    ...affectedComponents.flatMap((name, position) => {
+      if (registry.has(name)) return [];
+      const meant = nearMiss(name, [...registry.keys()]);
+      const message = `"${name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}`;
+      return [{ path: ['transitions', index, 'affectedComponents', position], message }];
+    }),
+  ]);
+}
+
+function lintRecords(catalog: CatalogView, file: string, upgrades: Upgrades, pins: readonly Pin[]): Problem[] {
+  const { files } = catalog;
+  const { component, transitions = [] } = upgrades.document;
+  const versions = pins.flatMap(({ version }) => parseVersion(version, upgrades.formerVersions) ?? []);
+  const hookFiles = transitions.flatMap(({ hooks = [] }) => hooks.map((hook) => hookPath(component, hook)));
+  return [
+    ...locate(files.source(file), [
+      ...stepFlaws(upgrades.document),
+      ...transitionFlaws(upgrades, versions.sort(compareVersions).at(-1)),
+      ...referenceFlaws(upgrades, catalog),
+    ]),
+    ...hookFiles.flatMap((path) => (files.has(path) ? unpinnedImages(files.source(path)) : [])),
+  ];
+}
+
+function lintCoverage(
+  catalog: CatalogView,
+  entry: RegistryEntry,
+  upgrades: Upgrades | undefined,
+  pins: readonly Pin[],
+) {
+  const allowlist = entry.upgrades?.allowlist ?? [];
+  const uncovered = pins.filter(({ version }) => recordsCovering(upgrades, version).length === 0);
+  const unexcused = uncovered
+    .filter((pin) => !allowlist.some(({ version }) => sameVersion(version, pin.version)))
+    .map(({ version, problem }) =>
+      problem(
+        `no upgrade record of ${entry.name} has ${version} in its "to"; write one (aicr record draft starts it), or give a reason in upgrades.allowlist`,
+      ),
+    );
+  const stale = allowlist.flatMap(({ version }, index) => {
+    const isIt = (pin: Pin) => sameVersion(version, pin.version);
+    if (uncovered.some(isIt)) return [];
+    const why = pins.some(isIt) ? 'a record covers it' : 'nothing pins it';
+    const message = `the allowlist entry for ${version} is stale: ${why}`;
+    return [catalog.locateInRegistry(entry.name, { path: ['upgrades', 'allowlist', index, 'version'], message })];
+  });
+  return [...unexcused, ...stale.filter(isOwn)];
+}
+
+function unreferencedFiles({ files, registry }: CatalogView): Problem[] {
+  const named = new Set([...registry.values()].map(({ upgrades }) => posix.normalize(upgrades?.file ?? '')));
+  return [...files.list('upgrades'), ...files.list('components')]
+    .filter((path) => RECORD_FILE.test(path) && !named.has(path))
+    .map((path) => ({
+      file: files.source(path).name,
+      line: 1,
+      column: 1,
+      message: `no registry entry names ${path} in upgrades.file, so it is never read`,
+    }))
+    .filter(isOwn);
+}
+
+/** Every problem of a catalog's upgrade records, and each pin that no record covers. */
+export function lintUpgrades(catalog: CatalogView, pins: readonly Pin[]): Problem[] {
+  const problems = unreferencedFiles(catalog);
+  const pinsOf = groupBy(pins, ({ component }) => component);
+  for (const name of new Set([...catalog.registry.keys(), ...pinsOf.keys()])) {
+    const entry = catalog.registry.get(name) ?? { name };
+    const own = pinsOf.get(name) ?? [];
+    collecting(problems, () => {
+      const upgrades = loadUpgrades(catalog, name);
+      if (upgrades) problems.push(...lintRecords(catalog, entry.upgrades?.file as string, upgrades, own));
+      problems.push(...lintCoverage(catalog, entry, upgrades, own));
+    });
+  }
+  return problems;
+}

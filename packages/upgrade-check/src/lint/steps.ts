@@ -1,0 +1,45 @@
+import { type ComponentUpgrades, DEPLOYERS, type FieldPath, type Flaw, type Guidance, isMap } from '@aicr/schema';
+
+/** Starts each text that the author of a draft has yet to write. */
+export const UNFINISHED = 'TODO';
+
+function groupFlaws({ stepsByDeployer: groups = [] }: Guidance, path: FieldPath): Flaw[] {
+  const flaws: Flaw[] = [];
+  const claimed = new Set<string>();
+  let hasRemainder = false;
+  for (const [index, { deployers }] of groups.entries()) {
+    const at = [...path, 'stepsByDeployer', index];
+    if (!deployers && hasRemainder) flaws.push({ path: at, message: 'only one group may leave out deployers' });
+    hasRemainder ||= !deployers;
+    for (const [position, deployer] of (deployers ?? []).entries()) {
+      if (claimed.has(deployer)) {
+        flaws.push({ path: [...at, 'deployers', position], message: `${deployer} is in an earlier group too` });
+      }
+      claimed.add(deployer);
+    }
+  }
+  const missing = groups.length === 0 || hasRemainder ? [] : DEPLOYERS.filter((deployer) => !claimed.has(deployer));
+  if (missing.length > 0) {
+    const message = `no steps for ${missing.join(', ')}; name them in a group, or add a group without deployers`;
+    flaws.push({ path: [...path, 'stepsByDeployer'], message });
+  }
+  return flaws;
+}
+
+function draftFlaws(value: unknown, path: FieldPath): Flaw[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => draftFlaws(item, [...path, index]));
+  if (isMap(value)) return Object.entries(value).flatMap(([key, field]) => draftFlaws(field, [...path, key]));
+  const isUnfinished = typeof value === 'string' && new RegExp(`\\b${UNFINISHED}\\b`).test(value);
+  return isUnfinished ? [{ path, message: `this draft is unfinished: replace its ${UNFINISHED}` }] : [];
+}
+
+/** Deployers that would get two sets of steps or none, and what a draft has left open. */
+export function stepFlaws(document: ComponentUpgrades): Flaw[] {
+  const { replaces, removal, transitions = [] } = document;
+  return [
+    ...(replaces ? groupFlaws(replaces, ['replaces']) : []),
+    ...(removal ? groupFlaws(removal, ['removal']) : []),
+    ...transitions.flatMap((transition, index) => groupFlaws(transition, ['transitions', index])),
+    ...draftFlaws(document, []),
+  ];
+}

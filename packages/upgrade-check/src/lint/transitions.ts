@@ -1,0 +1,111 @@
+import {
+  compareVersions,
+  type Flaw,
+  formatInterval,
+  holds,
+  type Interval,
+  intersect,
+  liesBelow,
+  nominal,
+  successor,
+  summarise,
+  type UpgradeRecord,
+  type Upgrades,
+  type Version,
+} from '@aicr/schema';
+import { answeringRecords, namesBoundary, turningPoints } from '../match/answer.ts';
+import { boundaryText } from '../match/explain.ts';
+
+const at = ({ index }: UpgradeRecord, ...path: (string | number)[]) => ['transitions', index, ...path];
+
+function reachFlaws({ forward }: Upgrades, highestPin: Version | undefined): Flaw[] {
+  return forward.flatMap((record): Flaw[] => {
+    const { verdict, to } = record.transition;
+    if (record.boundary.semver.version === '0.0.0-0') {
+      return [
+        { path: at(record, 'to'), message: `"${to}" has no lowest version, so no upgrade can cross its boundary` },
+      ];
+    }
+    if (verdict !== 'safe' || !highestPin || liesBelow(record.to, successor(highestPin))) return [];
+    const pin = highestPin.semver.version;
+    const message = `"${to}" reaches past the pin, ${pin}; a safe record cannot vouch for releases that nobody has checked, so end it at <=${pin}`;
+    return [{ path: at(record, 'to'), message }];
+  });
+}
+
+function holeFlaws({ forward }: Upgrades): Flaw[] {
+  const stretches = forward
+    .flatMap((record) => record.from.map((interval) => ({ ...interval, record })))
+    .sort((a, b) => compareVersions(a.min, b.min));
+  const flaws: Flaw[] = [];
+  let reached: Version | undefined;
+  for (const { min, end, record } of stretches) {
+    if (reached?.former === min.former && compareVersions(nominal(reached), min) < 0) {
+      const message = `leaves a hole below it: no record starts from ${formatInterval({ min: reached, end: min })}`;
+      flaws.push({ path: at(record, 'from'), message });
+    }
+    if (!reached || compareVersions(reached, end) < 0) reached = end;
+  }
+  return flaws;
+}
+
+/** A move that both records answer. The highest source and the lowest target have the fewest boundaries in the way. */
+function sharedMove(upgrades: Upgrades, pair: readonly [UpgradeRecord, UpgradeRecord], points: () => Version[]) {
+  const [a, b] = pair;
+  const to = intersect(a.to, b.to);
+  const from = to.length > 0 ? intersect(a.from, b.from) : [];
+  if (from.length === 0) return undefined;
+  const targets = points().filter((point) => holds(to, point));
+  for (const source of points()
+    .filter((point) => holds(from, point))
+    .reverse()) {
+    const above = [successor(source), ...targets].find(
+      (point) => compareVersions(source, point) < 0 && holds(to, point),
+    );
+    const target = upgrades.rollbacks.includes(a) ? (to[0] as Interval).min : above;
+    const answering = target ? answeringRecords(upgrades, source, target) : [];
+    if (target && pair.every((record) => answering.includes(record))) {
+      return `${nominal(source).semver.version} to ${nominal(target).semver.version}`;
+    }
+  }
+  return undefined;
+}
+
+function overlapFlaws(upgrades: Upgrades): Flaw[] {
+  return [upgrades.forward, upgrades.rollbacks].flatMap((records) => {
+    let points: Version[] | undefined;
+    const pointsOnce = () => {
+      points ??= turningPoints(records);
+      return points;
+    };
+    return records.flatMap((record) => {
+      for (const earlier of records) {
+        const move = earlier.index < record.index && sharedMove(upgrades, [earlier, record], pointsOnce);
+        if (move)
+          return [{ path: at(record), message: `this record and transitions[${earlier.index}] both answer ${move}` }];
+      }
+      return [];
+    });
+  });
+}
+
+function skipFlaws({ forward, rollbacks }: Upgrades): Flaw[] {
+  return [...forward, ...rollbacks].flatMap((record) =>
+    (record.transition.skips ?? []).flatMap((skip, index) => {
+      const others = forward.filter((other) => other !== record);
+      if (others.some((other) => namesBoundary(skip, other))) return [];
+      const known = others.length > 0 ? `; theirs are ${summarise([...new Set(others.map(boundaryText))], 10)}` : '';
+      return [{ path: at(record, 'skips', index), message: `${skip} is not the boundary of another record${known}` }];
+    }),
+  );
+}
+
+/** What is wrong with a component's ranges when they are taken together. */
+export function transitionFlaws(upgrades: Upgrades, highestPin: Version | undefined): Flaw[] {
+  return [
+    ...reachFlaws(upgrades, highestPin),
+    ...holeFlaws(upgrades),
+    ...overlapFlaws(upgrades),
+    ...skipFlaws(upgrades),
+  ];
+}

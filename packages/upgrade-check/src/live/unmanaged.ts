@@ -1,0 +1,67 @@
+import { ClusterError, type KubeObject, matchesLabels, RESOURCES, type Reader } from '@aicr/cluster';
+import {
+  type ComponentRef,
+  isNamespaceWide,
+  type Readiness,
+  selectedLabels,
+  summarise,
+  WORKLOAD_KINDS,
+} from '@aicr/schema';
+import type { Install } from '../stack.ts';
+import { managerOf } from './at-risk.ts';
+import { listKind, orFailure, qualifiedName } from './objects.ts';
+
+/** What shows that a component runs. */
+export interface Footprint extends Pick<ComponentRef, 'readiness' | 'nodeTunings'> {
+  /** Further namespaces to try the contract in. */
+  namespaces: readonly string[];
+}
+
+const TUNING_KINDS = [
+  ['skyhook.nvidia.com', 'Skyhook'],
+  ['nodewright.nvidia.com', 'NodeWright'],
+] as const;
+
+function belongs(readiness: Readiness, kind: string, { metadata }: KubeObject, taken: ReadonlySet<string>): boolean {
+  if (readiness.workloads?.some((workload) => workload.kind === kind && workload.name === metadata.name)) return true;
+  const matchLabels = selectedLabels(readiness);
+  if (!matchLabels) return false;
+  if (!isNamespaceWide(readiness)) return matchesLabels({ matchLabels }, metadata.labels);
+  // A namespace can be shared, and what another component runs there is no sign of this one.
+  return !taken.has(managerOf(metadata)?.name ?? '');
+}
+
+async function findObjects(reader: Reader, footprint: Footprint, taken: ReadonlySet<string>): Promise<string[]> {
+  const { readiness, nodeTunings = [], namespaces } = footprint;
+  const workloads = (readiness ? [...new Set([readiness.namespace, ...namespaces])] : []).flatMap((namespace) =>
+    WORKLOAD_KINDS.map(async (kind) => {
+      const objects = (await reader.list(RESOURCES[kind], { namespace, metadataOnly: true })) ?? [];
+      return objects
+        .filter((object) => belongs(readiness as Readiness, kind, object, taken))
+        .map(({ metadata }) => `${kind} ${qualifiedName(metadata)}`);
+    }),
+  );
+  const tunings = (nodeTunings.length > 0 ? TUNING_KINDS : []).map(async ([group, kind]) => {
+    const objects = (await listKind(reader, group, kind, true)) ?? [];
+    return objects.flatMap(({ metadata: { name } }) => (nodeTunings.includes(name) ? `${kind} ${name}` : []));
+  });
+  return (await Promise.all([...workloads, ...tunings])).flat();
+}
+
+/**
+ * A component that runs although no release records it, or `undefined` if nothing of it runs. `taken` holds the names of
+ * the releases and Applications that belong to other components.
+ */
+export async function findUnmanaged(
+  reader: Reader,
+  footprint: Footprint,
+  taken: ReadonlySet<string>,
+): Promise<Install | undefined> {
+  const found = await orFailure(findObjects(reader, footprint, taken));
+  if (found instanceof ClusterError) {
+    return { version: '', doubt: { reason: 'presence-unchecked', explanation: found.message, unread: true } };
+  }
+  if (found.length === 0) return undefined;
+  const explanation = `It already runs (${summarise(found, 3)}), but no Helm release or Argo CD Application here records its version. It may be a cloud add-on, applied with kubectl, or managed from another cluster.`;
+  return { version: '', doubt: { reason: 'installed-unmanaged', explanation } };
+}

@@ -1,0 +1,42 @@
+import { nominal, parseVersion, summarise, type UpgradeRecord } from '@aicr/schema';
+import type { Judgement } from './judge.ts';
+
+export const boundaryText = ({ boundary }: UpgradeRecord) => nominal(boundary).semver.version;
+
+const boundaries = (records: readonly UpgradeRecord[]) => summarise([...new Set(records.map(boundaryText))]);
+
+function incomparable(from: string, to: string): string {
+  const [side, text] = parseVersion(from) ? ['target', to] : ['source', from];
+  return text
+    ? `The ${side}, "${text}", is not a version, so it may stand for anything. Pin a release.`
+    : `The ${side} states no version. Pin a release.`;
+}
+
+/** Why the matcher answered as it did, and what would change the answer. */
+export function explain({ reason, route, crossed }: Judgement, from: string, to: string): string | undefined {
+  const hops = route?.hops ?? [];
+  switch (reason) {
+    case 'not-comparable':
+      return incomparable(from, to);
+    case 'irreversible':
+      return `The upgrade to ${boundaries(crossed.filter(({ transition }) => transition.reversible === false))} cannot be undone.`;
+    case 'downgrade':
+      return 'No rollback record covers this downgrade.';
+    case 'record-blocks':
+      return `No record covers this jump, and its route of ${hops.length} upgrades includes a blocked one.`;
+    case 'multiple-boundaries':
+      return `No record covers this jump. Take it as ${hops.length} upgrades, and let each one settle.`;
+    case 'incomplete-route':
+      return `The records lead as far as ${hops.at(-1)?.versions}, and none goes on to ${to}.`;
+    case 'no-record':
+      return 'The catalog has no upgrade record for this component. Read its release notes.';
+    case 'undefined-origin':
+      return `The move crosses ${boundaries(crossed)}, and no record covers that from ${from}.`;
+    case 'beyond-record-ceiling':
+      return `${to} is newer than every version that the records cover.`;
+    case 'no-boundary-crossed':
+      return 'The move crosses no recorded boundary, and no record vouches for it.';
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+/** Mildest first. `unknown` is stricter than `manual`, whose steps are known to be enough. */
+export const VERDICTS = ['safe', 'manual', 'unknown', 'unversioned', 'blocked'] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export type Reason =
+  | 'recorded'
+  | 'not-comparable'
+  | 'irreversible'
+  | 'downgrade'
+  | 'record-blocks'
+  | 'multiple-boundaries'
+  | 'incomplete-route'
+  | 'no-record'
+  | 'undefined-origin'
+  | 'beyond-record-ceiling'
+  | 'no-boundary-crossed'
+  | 'removed'
+  | 'identity-changed'
+  | 'precondition-failed'
+  | 'precondition-unchecked'
+  | 'installed-unmanaged'
+  | 'presence-unchecked'
+  | 'release-not-deployed'
+  | 'release-unreadable'
+  | 'release-ambiguous';
+
+export function strictness({ verdict }: { verdict: Verdict }): number {
+  return VERDICTS.indexOf(verdict);
+}
