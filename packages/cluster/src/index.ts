@@ -2,6 +2,6 @@ export { mapConcurrent } from './concurrent.ts';
 export * from './connection.ts';
 export * from './labels.ts';
 export * from './reader.ts';
-export { apiVersionOf, kindKey, RESOURCES } from './resources.ts';
+export { apiVersionOf, kindKey, NODEWRIGHT, RESOURCES, SKYHOOK } from './resources.ts';
 export { isSnapshot, MAX_SNAPSHOT_BYTES, type OpenedSnapshot, openSnapshot } from './snapshot/open.ts';
 export { type RecordingReader, recordingReader } from './snapshot/record.ts';

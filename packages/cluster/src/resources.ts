@@ -30,6 +30,10 @@ export const RESOURCES = {
   StatefulSet: resource('apps/v1', 'StatefulSet', 'statefulsets', 'namespaced'),
 } satisfies Record<string, Resource>;
 
+/** A node tuning, before and after its operator was renamed. */
+export const SKYHOOK = resource('skyhook.nvidia.com/v1alpha1', 'Skyhook', 'skyhooks', 'cluster');
+export const NODEWRIGHT = resource('nodewright.nvidia.com/v1alpha1', 'NodeWright', 'nodewrights', 'cluster');
+
 export function apiVersionOf({ group, version }: Resource): string {
   return group ? `${group}/${version}` : version;
 }

@@ -20,7 +20,7 @@ export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
 export * from './inventory.ts';
 export * from './kubeconfig.ts';
-export { LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
+export { LABEL, LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
 export * from './order.ts';
 export * from './recipe.ts';
 export * from './releases.ts';

@@ -1,7 +1,10 @@
 export { type CheckOptions, checkUpgrade, type Side } from './check.ts';
 export { type ClusterSideOptions, clusterSide, readForUpgradeCheck } from './cluster-side.ts';
+export { type Chart, readChart } from './draft/chart.ts';
+export { draftRecord } from './draft/draft.ts';
+export { valuesSet } from './draft/values.ts';
 export { describeOrigin } from './inventory/install.ts';
-export { capturedInventory, captureInventory, type LiveCluster } from './inventory/read.ts';
+export { capturedInventory, captureInventory, inventoryFailures, type LiveCluster } from './inventory/read.ts';
 export { lintUpgrades } from './lint/lint.ts';
 export { qualifiedName } from './live/objects.ts';
 export { type Judgement, judgeMove } from './match/judge.ts';

@@ -1,6 +1,7 @@
 import { Bundle } from './bundle.ts';
 import { Lint } from './lint.ts';
 import { Recipe } from './recipe.ts';
+import { RecordDraft } from './record-draft.ts';
 import { Snapshot } from './snapshot.ts';
 import { UpgradeCheck } from './upgrade-check.ts';
 import { Validate } from './validate.ts';
@@ -10,6 +11,7 @@ export const COMMANDS = {
   bundle: Bundle,
   lint: Lint,
   recipe: Recipe,
+  'record:draft': RecordDraft,
   snapshot: Snapshot,
   'upgrade-check': UpgradeCheck,
   validate: Validate,

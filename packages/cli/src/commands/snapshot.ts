@@ -1,3 +1,4 @@
+import { Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
 import { catalogFlags, clusterFlags, durationFlag, outputFlag, recipeFlag } from './flags.ts';
 
@@ -8,6 +9,11 @@ export class Snapshot extends AicrCommand {
   static override examples = ['<%= config.bin %> snapshot -r recipe.yaml -o snapshot.json'];
   static override flags = {
     recipe: recipeFlag,
+    inventory: Flags.boolean({
+      default: true,
+      allowNo: true,
+      summary: 'Also capture what upgrade-check reads (the default). It needs permission to list Secrets.',
+    }),
     timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
     output: outputFlag,
     ...clusterFlags,

@@ -1,6 +1,7 @@
 import { ClusterError, recordingReader } from '@aicr/cluster';
 import { hydrateRecipe, loadCatalog } from '@aicr/resolver';
 import { type ClusterSnapshot, plural, readArtifact } from '@aicr/schema';
+import { captureInventory, inventoryFailures, readForUpgradeCheck } from '@aicr/upgrade-check';
 import { readForSnapshot } from '@aicr/validator';
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
 import type { Snapshot } from '../commands/snapshot.ts';
@@ -20,17 +21,28 @@ function failuresOf({ serverVersionFailure, kinds }: ClusterSnapshot) {
 }
 
 export async function runSnapshot(flags: FlagsOf<typeof Snapshot>): Promise<ExitCode> {
+  const catalog = loadCatalog(catalogOptions(flags));
   // Always hydrated, so that the snapshot serves `validate` with or without --hydrate.
-  const recipe = hydrateRecipe(readArtifact(flags.recipe).recipe, loadCatalog(catalogOptions(flags)));
-  const snapshot = await withConnection(flags, async (connection) => {
-    const reader = recordingReader(
-      connection.reader({ signal: AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS) }),
-    );
-    await readForSnapshot(recipe, reader);
-    return reader.snapshot();
+  const recipe = hydrateRecipe(readArtifact(flags.recipe).recipe, catalog);
+  const { snapshot, inventory } = await withConnection(flags, async (connection) => {
+    const signal = AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS);
+    const reader = recordingReader(connection.reader({ signal }));
+    const [inventory] = await Promise.all([
+      // Not through the recording reader: only what is decoded from a release is kept.
+      flags.inventory
+        ? captureInventory({ server: connection.server, reader: () => connection.reader({ signal }) })
+        : undefined,
+      flags.inventory && readForUpgradeCheck(recipe, catalog, reader),
+      readForSnapshot(recipe, reader),
+    ]);
+    return { snapshot: reader.snapshot({ inventory }), inventory };
   });
 
-  const failures = failuresOf(snapshot);
+  const unread = (inventory ? inventoryFailures(inventory) : []).map((message) => ({
+    reason: 'api-error' as const,
+    message,
+  }));
+  const failures = [...failuresOf(snapshot), ...unread];
   const [first] = failures;
   // A file of nothing but failures must not replace an earlier snapshot.
   if (first && !snapshot.kinds.some(({ scopes }) => scopes.some(({ failure }) => !failure)))

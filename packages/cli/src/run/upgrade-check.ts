@@ -1,4 +1,4 @@
-import { type Connection, connect } from '@aicr/cluster';
+import type { Connection } from '@aicr/cluster';
 import { type Catalog, loadCatalog } from '@aicr/resolver';
 import { collecting, DEPLOYERS, InputError, type Problem } from '@aicr/schema';
 import { checkUpgrade, clusterSide, recipeStack, type Side, type UpgradeReport } from '@aicr/upgrade-check';
@@ -10,6 +10,7 @@ import { chooseFormat, serialise, writeResult } from '../print/output.ts';
 import { paintFor } from '../print/style.ts';
 import { upgradeMarkdown } from '../print/upgrade/markdown.ts';
 import { upgradeText } from '../print/upgrade/text.ts';
+import { withConnection } from './clusters.ts';
 import { bundledDeployer, currentTarget, type From, readFrom, readTarget, type Target } from './upgrade-inputs.ts';
 
 type Flags = FlagsOf<typeof UpgradeCheck>;
@@ -72,8 +73,9 @@ export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
   const needsCluster = inputs.from.kind === 'cluster' || flags['scan-cluster'];
   if (!needsCluster && (context || flags.kubeconfig))
     notice('note: no cluster is read without --from cluster or --scan-cluster');
-  const connection = needsCluster ? await connect({ kubeconfig: flags.kubeconfig, context }) : undefined;
-  const report = await reportFor(inputs, connection).finally(() => connection?.close());
+  const report = needsCluster
+    ? await withConnection({ kubeconfig: flags.kubeconfig, context }, (connection) => reportFor(inputs, connection))
+    : await reportFor(inputs);
 
   await writeResult(render(report, flags), flags.output);
   for (const error of report.errors) notice(`error: ${error}`);

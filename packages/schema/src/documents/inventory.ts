@@ -25,7 +25,7 @@ const Release = Closed({
   appVersion: optionalText(),
   dependencies: Type.Optional(Type.Array(Closed({ name: Text(), version: Text() }))),
   componentVersion: optionalText('The stamp of a generated chart or Application.'),
-  generatedBy: optionalText(),
+  stampedByGoAicr: Type.Optional(Type.Literal(true, { description: "The stamp is Go AICR's own version." })),
   attempted: optionalText('The version that an Application has been aimed at since its last completed sync.'),
   problem: Type.Optional(
     Closed({

@@ -22,13 +22,20 @@ function unstated(component: Wanted, explanation: string): Install {
 }
 
 function payloadOf(release: InstalledRelease, component: Wanted): Install {
-  const { origin, chart, chartVersion = '', appVersion, componentVersion, generatedBy, dependencies = [] } = release;
+  const {
+    origin,
+    chart,
+    chartVersion = '',
+    appVersion,
+    componentVersion,
+    stampedByGoAicr,
+    dependencies = [],
+  } = release;
   const wrapped = dependencies.find(({ name }) => component.charts.includes(name));
   const described = describeOrigin(origin);
   if (componentVersion) {
-    // With nothing to wrap, Go AICR stamps its own version.
-    const isOwnVersion = componentVersion === generatedBy && dependencies.length === 0;
-    if (isOwnVersion) return unstated(component, `${described} is stamped with the version of the tool that made it.`);
+    if (stampedByGoAicr && (component.manifestOnly || !wrapped))
+      return unstated(component, `${described} is stamped with the version of the tool that made it.`);
     return { version: componentVersion, chart: (wrapped ?? dependencies[0])?.name };
   }
   if (!chart) return unstated(component, `${described} deploys a path, and no version is stamped on it.`);

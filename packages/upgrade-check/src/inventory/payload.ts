@@ -1,5 +1,10 @@
 import { gunzipSync } from 'node:zlib';
-import { COMPONENT_VERSION_ANNOTATION, GENERATED_BY_ANNOTATION, type InstalledRelease } from '@aicr/schema';
+import {
+  COMPONENT_VERSION_ANNOTATION,
+  CONTENT_DIGEST_ANNOTATION,
+  GENERATED_BY_ANNOTATION,
+  type InstalledRelease,
+} from '@aicr/schema';
 import { listAt, textAt } from '../live/objects.ts';
 
 export const MAX_RELEASE_MIB = 32;
@@ -46,6 +51,11 @@ export function decodeRelease(payload: string | undefined): Decoded {
   const [chart, chartVersion, status] = [metadata('name'), metadata('version'), textAt(release, 'info', 'status')];
   if (!chart || !chartVersion || !status) throw new CorruptRelease('it lacks a chart name, a version or a status');
   const dependencies = dependenciesOf(release);
+  const stamp = (annotation: string) => metadata('annotations', annotation);
+  const componentVersion = stamp(COMPONENT_VERSION_ANNOTATION);
+  // With no versioned payload to wrap, Go AICR stamps its own version.
+  const isToolVersion =
+    componentVersion && componentVersion === stamp(GENERATED_BY_ANNOTATION) && !stamp(CONTENT_DIGEST_ANNOTATION);
   return {
     status,
     namespace: textAt(release, 'namespace'),
@@ -53,7 +63,7 @@ export function decodeRelease(payload: string | undefined): Decoded {
     chartVersion,
     appVersion: metadata('appVersion'),
     ...(dependencies.length > 0 && { dependencies }),
-    componentVersion: metadata('annotations', COMPONENT_VERSION_ANNOTATION),
-    generatedBy: metadata('annotations', GENERATED_BY_ANNOTATION),
+    componentVersion,
+    ...(isToolVersion && { stampedByGoAicr: true }),
   };
 }

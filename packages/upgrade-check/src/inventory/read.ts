@@ -55,6 +55,11 @@ export async function captureInventory(cluster: LiveCluster): Promise<Inventory>
   return inventory instanceof ClusterError ? { releases: [], notes: [], failure: inventory.message } : inventory;
 }
 
+/** The reads that failed while an inventory was taken. */
+export function inventoryFailures({ failure, releases }: Inventory): string[] {
+  return failure ? [failure] : releases.flatMap(({ problem }) => (problem?.kind === 'unread' ? problem.message : []));
+}
+
 /** Validates a snapshot's `inventory`. One that was not captured is a ClusterError, never an empty cluster. */
 export function capturedInventory(value: unknown, snapshot: Source): Inventory {
   if (value === undefined) {

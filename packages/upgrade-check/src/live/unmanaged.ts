@@ -1,4 +1,12 @@
-import { ClusterError, type KubeObject, matchesLabels, RESOURCES, type Reader } from '@aicr/cluster';
+import {
+  ClusterError,
+  type KubeObject,
+  matchesLabels,
+  NODEWRIGHT,
+  RESOURCES,
+  type Reader,
+  SKYHOOK,
+} from '@aicr/cluster';
 import {
   type ComponentRef,
   isNamespaceWide,
@@ -16,11 +24,6 @@ export interface Footprint extends Pick<ComponentRef, 'readiness' | 'nodeTunings
   /** Further namespaces to try the contract in. */
   namespaces: readonly string[];
 }
-
-const TUNING_KINDS = [
-  ['skyhook.nvidia.com', 'Skyhook'],
-  ['nodewright.nvidia.com', 'NodeWright'],
-] as const;
 
 function belongs(readiness: Readiness, kind: string, { metadata }: KubeObject, taken: ReadonlySet<string>): boolean {
   if (readiness.workloads?.some((workload) => workload.kind === kind && workload.name === metadata.name)) return true;
@@ -41,7 +44,7 @@ async function findObjects(reader: Reader, footprint: Footprint, taken: Readonly
         .map(({ metadata }) => `${kind} ${qualifiedName(metadata)}`);
     }),
   );
-  const tunings = (nodeTunings.length > 0 ? TUNING_KINDS : []).map(async ([group, kind]) => {
+  const tunings = (nodeTunings.length > 0 ? [SKYHOOK, NODEWRIGHT] : []).map(async ({ group, kind }) => {
     const objects = (await listKind(reader, group, kind, true)) ?? [];
     return objects.flatMap(({ metadata: { name } }) => (nodeTunings.includes(name) ? `${kind} ${name}` : []));
   });

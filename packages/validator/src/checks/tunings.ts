@@ -1,4 +1,4 @@
-import { formatLabelSelector, RESOURCES, type Resource } from '@aicr/cluster';
+import { formatLabelSelector, NODEWRIGHT, RESOURCES, SKYHOOK } from '@aicr/cluster';
 import { type ComponentRef, enabledComponents, isMap, type Recipe } from '@aicr/schema';
 import { compareVersions } from '../constraints/expression.ts';
 import type { Node } from '../objects.ts';
@@ -7,15 +7,6 @@ import { judgeRuntimeTaint, judgeTuning, type Tuning } from '../rules/tuning.ts'
 import { failed, finding, judged, skipped, unreadable, type Verdict } from '../verdict.ts';
 import type { Check, CheckContext } from './check.ts';
 import { listWorkloads } from './workloads.ts';
-
-const SKYHOOK: Resource = {
-  group: 'skyhook.nvidia.com',
-  version: 'v1alpha1',
-  kind: 'Skyhook',
-  plural: 'skyhooks',
-  namespaced: false,
-};
-const NODEWRIGHT: Resource = { ...SKYHOOK, group: 'nodewright.nvidia.com', kind: 'NodeWright', plural: 'nodewrights' };
 
 /** From this operator version only a NodeWright gets a status. */
 const FIRST_NODEWRIGHT = '0.18.0';

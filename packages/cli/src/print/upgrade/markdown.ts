@@ -1,14 +1,8 @@
-import { escapeMarkdown, printable } from '@aicr/schema';
+import { escapeMarkdown, markdownProse } from '@aicr/schema';
 import type { UpgradeReport } from '@aicr/upgrade-check';
 import { joinLines, markdownTable } from '../table.ts';
 import { type Block, sections } from './details.ts';
 import { closingLine, footnotes, headline, overview } from './overview.ts';
-
-/** Keeps a record's `code`, inside which Markdown gives nothing a meaning, and escapes the rest. */
-function prose(text: string): string {
-  const parts = printable(text.trim()).split(/((?<!`)`[^`]+`(?!`))/);
-  return parts.map((part, index) => (index % 2 === 1 ? part : escapeMarkdown(part))).join('');
-}
 
 const link = (url: string) => (/^https?:\/\/[!#-;=?-~]+$/.test(url) ? `<${url}>` : escapeMarkdown(url));
 
@@ -17,7 +11,7 @@ function blockLines(block: Block): string[] {
   switch (block.kind) {
     case 'text':
     case 'prose':
-      return ['', `${label} ${(block.kind === 'prose' ? prose : escapeMarkdown)(block.text)}`.trim()];
+      return ['', `${label} ${(block.kind === 'prose' ? markdownProse : escapeMarkdown)(block.text)}`.trim()];
     case 'list':
     case 'links':
       return [
@@ -33,7 +27,7 @@ function blockLines(block: Block): string[] {
         '',
         ...block.steps.map(
           ({ description, reason }, index) =>
-            `${index + 1}. ${prose(description)}${reason ? ` _Why:_ ${prose(reason)}` : ''}`,
+            `${index + 1}. ${markdownProse(description)}${reason ? ` _Why:_ ${markdownProse(reason)}` : ''}`,
         ),
       ];
     case 'hop':
