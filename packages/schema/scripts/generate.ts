@@ -12,6 +12,8 @@ for (const [name, definition] of Object.entries(DOCUMENTS)) {
   const ajv = new Ajv({
     allErrors: true,
     allowUnionTypes: true,
+    // These are for the API server, in a definition that also becomes a CRD.
+    keywords: ['x-kubernetes-validations', 'x-kubernetes-list-type', 'x-kubernetes-list-map-keys'],
     code: { source: true, esm: true },
     // Messages are ours, and counting code points would pull ajv's runtime into every command.
     messages: false,

@@ -11,6 +11,7 @@ export type { CapturedFailure, CapturedKind, CapturedScope, ClusterSnapshot } fr
 export type { Contract, Readiness } from './documents/contract.ts';
 export type { InstalledRelease, Inventory, Origin } from './documents/inventory.ts';
 export type { KubeconfigCluster, KubeconfigContext, KubeconfigUser } from './documents/kubeconfig.ts';
+export type { NodeEvaluation, NodeRule, NodeRuleStatus } from './documents/node-rule.ts';
 export type { Mixin, Overlay } from './documents/overlay.ts';
 export type { ComponentRef, Constraint, Criteria, Recipe, Validation } from './documents/recipe.ts';
 export type { Registry, RegistryEntry } from './documents/registry.ts';
@@ -21,6 +22,7 @@ export * from './errors.ts';
 export * from './inventory.ts';
 export * from './kubeconfig.ts';
 export { LABEL, LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
+export * from './node-rule.ts';
 export * from './order.ts';
 export * from './recipe.ts';
 export * from './releases.ts';

@@ -2,6 +2,7 @@ import { BundleInfoSchema } from './bundle-info.ts';
 import { ClusterSnapshotSchema } from './cluster-snapshot.ts';
 import { InventorySchema } from './inventory.ts';
 import { KubeconfigSchema } from './kubeconfig.ts';
+import { NodeRuleSchema } from './node-rule.ts';
 import { MixinSchema, OverlaySchema } from './overlay.ts';
 import { RecipeSchema } from './recipe.ts';
 import { RegistrySchema } from './registry.ts';
@@ -18,6 +19,7 @@ export const DOCUMENTS = {
   kubeconfig: KubeconfigSchema,
   inventory: InventorySchema,
   mixin: MixinSchema,
+  'node-rule': NodeRuleSchema,
   overlay: OverlaySchema,
   recipe: RecipeSchema,
   registry: RegistrySchema,
