@@ -1,5 +1,6 @@
 export { mapConcurrent } from './concurrent.ts';
 export * from './connection.ts';
+export { backOffMs, onAbort, pause } from './http/abort.ts';
 export * from './labels.ts';
 export * from './reader.ts';
 export { apiVersionOf, kindKey, NODEWRIGHT, RESOURCES, SKYHOOK } from './resources.ts';

@@ -35,7 +35,7 @@ export function isSnapshot(source: Source): boolean {
   return isList(first) || isKubeObject(first) || serverVersionIn(first) !== undefined;
 }
 
-const RETAKE = 'take it again with `aicr snapshot` and this recipe';
+const RETAKE = 'take it again with `aicr snapshot` and this recipe, or these --rules';
 const SNAPSHOT_ADVICE: Origin['advice'] = { version: RETAKE, objects: RETAKE };
 const DUMP_ADVICE: Origin['advice'] = {
   version: 'append the output of `kubectl version` in the same format, or use `aicr snapshot`',

@@ -1,0 +1,156 @@
+import { RESOURCES } from '@aicr/cluster';
+import { type GatedNode, slimNode } from '../decide/node.ts';
+import { compileGates, daemonSetsOf, FINALIZER, type Gate, RULES, type StoredRule } from '../rule/gate.ts';
+import type { Context } from './context.ts';
+import { DaemonSetCache } from './daemon-set-cache.ts';
+import { follow } from './follow.ts';
+
+export interface CacheListener {
+  /** Every node must be decided again. */
+  onSweep(): void;
+  onNode(name: string): void;
+  onNodeGone(name: string): void;
+  /** Something changed that only a rule's status shows. */
+  onNews(): void;
+}
+
+/** Differs between two readings of the rules exactly if decisions made from them could. */
+export function revisionOf(rules: Iterable<StoredRule>): string {
+  const revisions = [...rules].map(({ metadata: { uid, generation, deletionTimestamp, finalizers } }) =>
+    [uid, generation, deletionTimestamp && finalizers?.includes(FINALIZER)].join(),
+  );
+  return revisions.sort().join(' ');
+}
+
+function slimRule({ metadata, spec, status }: StoredRule): StoredRule {
+  const { name, uid, resourceVersion, generation, deletionTimestamp, finalizers } = metadata;
+  return { metadata: { name, uid, resourceVersion, generation, deletionTimestamp, finalizers }, spec, status };
+}
+
+/** A write's answer comes before the watch's older events do. */
+const isNoNewer = (seen: { uid?: string; resourceVersion?: string }, known: typeof seen | undefined) =>
+  known !== undefined && seen.uid === known.uid && Number(seen.resourceVersion) <= Number(known.resourceVersion);
+
+/** What the watches have shown of the rules, the nodes, and the DaemonSets that the rules name. */
+export class Cache {
+  nodes = new Map<string, GatedNode>();
+  rules = new Map<string, StoredRule>();
+  gates: readonly Gate[] = [];
+  /** Of the rules that `gates` came from. */
+  revision: string | undefined;
+  readonly daemonSets: DaemonSetCache;
+  readonly #context: Context;
+  readonly #listener: CacheListener;
+  readonly #watches = { nodes: { listed: false, failing: false }, rules: { listed: false, failing: false } };
+
+  constructor(context: Context, listener: CacheListener) {
+    this.#context = context;
+    this.#listener = listener;
+    this.daemonSets = new DaemonSetCache(context, {
+      onChange: (node) => (node === undefined ? this.#sweep() : this.#changed(node)),
+      onNews: listener.onNews,
+    });
+  }
+
+  /** Nothing is decided until both the nodes and the rules have been listed in full. */
+  get isSynced(): boolean {
+    return this.#watches.nodes.listed && this.#watches.rules.listed;
+  }
+
+  get isCurrent(): boolean {
+    return this.isSynced && !this.#watches.nodes.failing && !this.#watches.rules.failing;
+  }
+
+  start(): void {
+    this.#followRules();
+    this.#followNodes();
+  }
+
+  /** Takes in what a write or a read answered, unless the watch has since shown that node changed or gone. */
+  learnNode(node: GatedNode): void {
+    const known = this.nodes.get(node.name);
+    if (known && !isNoNewer(node, known)) this.nodes.set(node.name, node);
+  }
+
+  learnRule(rule: StoredRule): void {
+    if (this.rules.get(rule.metadata.name)?.metadata.uid === rule.metadata.uid) this.#upsertRule(slimRule(rule));
+  }
+
+  #sweep(): void {
+    if (this.isSynced) this.#listener.onSweep();
+  }
+
+  #changed(name: string): void {
+    if (this.isSynced && this.nodes.has(name)) this.#listener.onNode(name);
+  }
+
+  #upsertRule(rule: StoredRule): void {
+    if (isNoNewer(rule.metadata, this.rules.get(rule.metadata.name)?.metadata)) return;
+    this.rules.set(rule.metadata.name, rule);
+    this.#compile();
+  }
+
+  #compile(): void {
+    this.#listener.onNews();
+    const revision = revisionOf(this.rules.values());
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.gates = compileGates(this.rules.values());
+    this.daemonSets.track(daemonSetsOf(this.gates));
+    this.#sweep();
+  }
+
+  #followRules(): void {
+    const watch = this.#watches.rules;
+    follow(
+      this.#context,
+      RULES,
+      { transform: slimRule, signal: this.#context.term.signal },
+      {
+        onList: (rules) => {
+          this.rules = new Map(rules.map((rule) => [rule.metadata.name, rule]));
+          watch.listed = true;
+          this.#compile();
+        },
+        onUpsert: (rule) => this.#upsertRule(rule),
+        onDelete: ({ metadata }) => {
+          this.rules.delete(metadata.name);
+          this.#compile();
+        },
+        onHealth: (error) => {
+          watch.failing = error !== undefined;
+        },
+      },
+    );
+  }
+
+  #followNodes(): void {
+    const watch = this.#watches.nodes;
+    follow(
+      this.#context,
+      RESOURCES.Node,
+      { transform: slimNode, signal: this.#context.term.signal },
+      {
+        onList: (nodes) => {
+          const before = this.nodes;
+          this.nodes = new Map(nodes.map((node) => [node.name, node]));
+          for (const name of before.keys()) if (!this.nodes.has(name)) this.#listener.onNodeGone(name);
+          watch.listed = true;
+          this.#sweep();
+        },
+        onUpsert: (node) => {
+          if (isNoNewer(node, this.nodes.get(node.name))) return;
+          this.nodes.set(node.name, node);
+          this.#changed(node.name);
+        },
+        onDelete: ({ name }) => {
+          this.nodes.delete(name);
+          this.#listener.onNodeGone(name);
+        },
+        onHealth: (error) => {
+          watch.failing = error !== undefined;
+        },
+      },
+    );
+  }
+}

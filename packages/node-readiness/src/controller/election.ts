@@ -1,0 +1,158 @@
+import { ClusterError, type Connection, type KubeObject, onAbort, pause, RESOURCES } from '@aicr/cluster';
+import { NAME } from '../install/names.ts';
+
+interface Lease extends KubeObject {
+  spec?: {
+    holderIdentity?: string;
+    leaseDurationSeconds?: number;
+    acquireTime?: string;
+    renewTime?: string;
+    leaseTransitions?: number;
+  };
+}
+
+export interface ElectionOptions {
+  namespace: string;
+  identity: string;
+  leaseMs: number;
+  /** After each attempt: who holds the Lease, or why that is not known. */
+  onAttempt(result: { holder: string } | { error: ClusterError }): void;
+}
+
+/** One unbroken spell of leadership. */
+export interface Term {
+  /** Aborts when it ends. */
+  signal: AbortSignal;
+  /** To be asked just before each write, since a process that was paused can get there before any timer fires. */
+  isOver(): boolean;
+}
+
+const RELEASE_TIMEOUT_MS = 2000;
+
+/** A Lease's times must have exactly six decimals. */
+const microTime = () => new Date().toISOString().replace('Z', '000Z');
+
+export class Election {
+  readonly #connection: Connection;
+  readonly #options: ElectionOptions;
+  /** Expiry is timed on our own clock, from when the Lease last changed, so that clocks need not agree. */
+  #seen: { version: string | undefined; at: number } = { version: undefined, at: 0 };
+
+  constructor(connection: Connection, options: ElectionOptions) {
+    this.#connection = connection;
+    this.#options = options;
+  }
+
+  /** Calls `lead` for each term that this process wins, until `signal` aborts. `lead` must return when its term ends. */
+  async run(lead: (term: Term) => Promise<void>, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const askedAt = performance.now();
+      if ((await this.#attempt(signal)) === 'won') await this.#serve(lead, askedAt, signal);
+      await pause(this.#retryMs, [signal]);
+    }
+  }
+
+  get #retryMs(): number {
+    return (this.#options.leaseMs * 2) / 15;
+  }
+
+  /** A leader stops a third of the Lease before anyone else may take it. */
+  get #renewDeadlineMs(): number {
+    return (this.#options.leaseMs * 2) / 3;
+  }
+
+  async #serve(lead: (term: Term) => Promise<void>, wonAt: number, stop: AbortSignal): Promise<void> {
+    const ending = new AbortController();
+    const { signal } = ending;
+    const end = () => ending.abort();
+    const forget = onAbort([stop], end);
+    let deadline = 0;
+    let timer: NodeJS.Timeout | undefined;
+    const extendFrom = (askedAt: number) => {
+      deadline = askedAt + this.#renewDeadlineMs;
+      clearTimeout(timer);
+      timer = setTimeout(end, deadline - performance.now());
+    };
+    const isOver = () => {
+      if (performance.now() >= deadline) end();
+      return signal.aborted;
+    };
+    const renew = async () => {
+      for (await pause(this.#retryMs, [signal]); !isOver(); await pause(this.#retryMs, [signal])) {
+        const askedAt = performance.now();
+        const result = await this.#attempt(signal);
+        if (result === 'won') extendFrom(askedAt);
+        if (result === 'lost') end();
+      }
+    };
+
+    extendFrom(wonAt);
+    const results = await Promise.allSettled([lead({ signal, isOver }).finally(end), renew().finally(end)]);
+    clearTimeout(timer);
+    forget();
+    if (stop.aborted) await this.#release();
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }
+
+  async #attempt(until: AbortSignal): Promise<'won' | 'lost' | 'failed'> {
+    // One stalled request must not use up the whole term.
+    const attempt = new AbortController();
+    const timer = setTimeout(() => attempt.abort(), this.#renewDeadlineMs / 2);
+    const forget = onAbort([until], () => attempt.abort());
+    try {
+      const holder = await this.#claim(attempt.signal);
+      this.#options.onAttempt({ holder });
+      return holder === this.#options.identity ? 'won' : 'lost';
+    } catch (error) {
+      if (!(error instanceof ClusterError)) throw error;
+      if (!until.aborted && error.reason !== 'conflict') this.#options.onAttempt({ error });
+      return 'failed';
+    } finally {
+      clearTimeout(timer);
+      forget();
+    }
+  }
+
+  #read(signal: AbortSignal): Promise<Lease | undefined> {
+    return this.#connection.reader({ signal }).get<Lease>(RESOURCES.Lease, NAME, this.#options.namespace);
+  }
+
+  /** Takes or renews the Lease unless another holds it, and resolves to the holder. */
+  async #claim(signal: AbortSignal): Promise<string> {
+    const { namespace, identity, leaseMs } = this.#options;
+    const lease = await this.#read(signal);
+    const { holderIdentity, leaseDurationSeconds = leaseMs / 1000, acquireTime, leaseTransitions } = lease?.spec ?? {};
+    const version = lease?.metadata.resourceVersion;
+    if (version !== this.#seen.version) this.#seen = { version, at: performance.now() };
+    const isOurs = holderIdentity === identity;
+    if (holderIdentity && !isOurs && performance.now() - this.#seen.at < leaseDurationSeconds * 1000) {
+      return holderIdentity;
+    }
+    const spec = {
+      holderIdentity: identity,
+      leaseDurationSeconds: Math.ceil(leaseMs / 1000),
+      acquireTime: isOurs ? acquireTime : microTime(),
+      renewTime: microTime(),
+      leaseTransitions: (leaseTransitions ?? -1) + (isOurs ? 0 : 1),
+    };
+    const { writer } = this.#connection;
+    const claimed = { metadata: lease?.metadata ?? { name: NAME, namespace }, spec };
+    await (lease
+      ? writer.update(RESOURCES.Lease, claimed, { signal })
+      : writer.create(RESOURCES.Lease, claimed, { signal }));
+    return identity;
+  }
+
+  /** Lets a standby take over at once. If this fails, the Lease runs out by itself. */
+  async #release(): Promise<void> {
+    const signal = AbortSignal.timeout(RELEASE_TIMEOUT_MS);
+    try {
+      const lease = await this.#read(signal);
+      if (lease?.spec?.holderIdentity !== this.#options.identity) return;
+      const released = { ...lease, spec: { ...lease.spec, holderIdentity: '' } };
+      await this.#connection.writer.update(RESOURCES.Lease, released, { signal });
+    } catch (error) {
+      if (!(error instanceof ClusterError)) throw error;
+    }
+  }
+}

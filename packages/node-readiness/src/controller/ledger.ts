@@ -1,0 +1,77 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Decision, Outcome } from '../decide/decide.ts';
+import { MARKS_ANNOTATION, readMarks } from '../decide/marks.ts';
+import type { GatedNode } from '../decide/node.ts';
+import type { Gate } from '../rule/gate.ts';
+import type { Standing } from '../status.ts';
+
+/** What is known of one rule's nodes, by node name. */
+export class Account {
+  readonly standings = new Map<string, Standing>();
+  readonly failures = new Map<string, string>();
+  /** Counts the changes, so that a status is worked out again only after one. */
+  version = 0;
+  /** Thousands of nodes stand in a handful of ways. */
+  readonly #shared = new Map<string, Standing>();
+
+  set(node: string, outcome: Outcome | undefined, failure: string | undefined): void {
+    this.#put(this.standings, node, outcome && this.#share(outcome));
+    this.#put(this.failures, node, failure);
+  }
+
+  #put<T>(map: Map<string, T>, node: string, value: T | undefined): void {
+    if (map.get(node) === value) return;
+    if (value === undefined) map.delete(node);
+    else map.set(node, value);
+    this.version++;
+  }
+
+  #share({ state, tainted, action, checks }: Outcome): Standing {
+    const { conditionResults = [], daemonSetResults = [] } = checks ?? {};
+    let key = `${state} ${tainted} ${action}`;
+    for (const { currentStatus, missing, stale } of conditionResults) key += ` ${currentStatus} ${missing} ${stale}`;
+    for (const { reason } of daemonSetResults) key += ` ${reason}`;
+    const standing = this.#shared.get(key) ?? { state, tainted, action, conditionResults, daemonSetResults };
+    this.#shared.set(key, standing);
+    return standing;
+  }
+}
+
+function rulesBehind({ changes, patch }: Decision, node: GatedNode): Set<string> {
+  const before = readMarks(node.marks);
+  const after = readMarks(patch?.metadata.annotations[MARKS_ANNOTATION] ?? undefined);
+  const remarked = [...before.keys(), ...after.keys()].filter(
+    (rule) => !isDeepStrictEqual(before.get(rule), after.get(rule)),
+  );
+  return new Set([...changes.map(({ rule }) => rule), ...remarked]);
+}
+
+/** The latest decision about each node, kept by rule for the statuses and the metrics. */
+export class Ledger {
+  accounts = new Map<string, Account>();
+  /** Nodes that have not been decided since the rules last changed. Until there are none, the accounts are partial. */
+  #unswept: Set<string> | undefined;
+
+  get isComplete(): boolean {
+    return this.#unswept?.size === 0;
+  }
+
+  startSweep(gates: readonly Gate[], nodes: Iterable<string>): void {
+    this.accounts = new Map(gates.map(({ name }) => [name, new Account()]));
+    this.#unswept = new Set(nodes);
+  }
+
+  /** `failure` says why the decision's patch was not made, and counts against each rule that had a part in it. */
+  record(node: GatedNode, decision: Decision, failure?: string): void {
+    const involved = failure ? rulesBehind(decision, node) : undefined;
+    for (const [rule, account] of this.accounts) {
+      account.set(node.name, decision.outcomes.get(rule), involved?.has(rule) ? failure : undefined);
+    }
+    this.#unswept?.delete(node.name);
+  }
+
+  forget(node: string): void {
+    for (const account of this.accounts.values()) account.set(node, undefined, undefined);
+    this.#unswept?.delete(node);
+  }
+}

@@ -1,0 +1,103 @@
+import { backOffMs, ClusterError, RESOURCES } from '@aicr/cluster';
+import { type Decision, decide, type NodePatch } from '../decide/decide.ts';
+import { type ApiNode, type GatedNode, slimNode } from '../decide/node.ts';
+import { NAME } from '../install/names.ts';
+import { Announcer } from './announcer.ts';
+import type { Cache } from './cache.ts';
+import { Confirmer } from './confirm.ts';
+import type { Context } from './context.ts';
+import type { Ledger } from './ledger.ts';
+
+const NEVER = Number.POSITIVE_INFINITY;
+/** Rounds of deciding and writing before a node that will not settle makes way for others. */
+const MAX_ROUNDS = 6;
+const RETRY_BASE_MS = 100;
+const RETRY_CAP_MS = 10_000;
+
+/** The one place where a node is written. */
+export class NodeWriter {
+  readonly #context: Context;
+  readonly #cache: Cache;
+  readonly #ledger: Ledger;
+  readonly #confirmer: Confirmer;
+  readonly #announcer: Announcer;
+  /** For each node that has been decided in this term, how many attempts in a row have failed. */
+  readonly #failures = new Map<string, number>();
+
+  constructor(context: Context, cache: Cache, ledger: Ledger) {
+    this.#context = context;
+    this.#cache = cache;
+    this.#ledger = ledger;
+    this.#confirmer = new Confirmer(context);
+    this.#announcer = new Announcer(context);
+  }
+
+  forget(name: string): void {
+    this.#failures.delete(name);
+    this.#ledger.forget(name);
+  }
+
+  /** Brings a node to what the rules ask, and resolves to how long it may then be left alone. */
+  async reconcile(name: string): Promise<number> {
+    const cache = this.#cache;
+    for (let round = 1; ; round++) {
+      const node = cache.nodes.get(name);
+      if (!node || this.#context.term.isOver()) return NEVER;
+      const { gates, revision } = cache;
+      const world = { daemonSets: cache.daemonSets.states, now: Date.now(), watched: this.#failures.has(name) };
+      const decision = decide(node, gates, world);
+      if (!decision.patch) {
+        this.#ledger.record(node, decision);
+        // A node that could not be judged has not been watched yet.
+        if (![...decision.outcomes.values()].some(({ state }) => state === 'unknown')) this.#failures.set(name, 0);
+        return decision.wakeAt - world.now;
+      }
+      try {
+        if (round > MAX_ROUNDS) throw new ClusterError('conflict', `cannot patch nodes ${name}: it keeps changing`);
+        await this.#write(node, decision, decision.patch, revision);
+      } catch (error) {
+        if (!(error instanceof ClusterError)) throw error;
+        // With newer rules the node is due again anyway, and this failure would be counted against them.
+        if (cache.revision === revision) return this.#failed(node, decision, error);
+      }
+    }
+  }
+
+  #failed(node: GatedNode, decision: Decision, error: ClusterError): number {
+    const { term, log, metrics } = this.#context;
+    if (term.isOver() || !this.#cache.nodes.has(node.name)) return NEVER;
+    const failures = (this.#failures.get(node.name) ?? 0) + 1;
+    this.#failures.set(node.name, failures);
+    this.#ledger.record(node, decision, error.message);
+    metrics.failures.inc({ kind: 'Node', reason: error.reason });
+    if (failures === 1) log.info(`warning: ${error.message}; trying again`);
+    return backOffMs(failures, RETRY_BASE_MS, RETRY_CAP_MS);
+  }
+
+  /** Returns with the cache holding a newer node, whether the patch was stored or lost to another writer. */
+  async #write(node: GatedNode, decision: Decision, patch: NodePatch, revision: string | undefined): Promise<void> {
+    const { connection, term, metrics } = this.#context;
+    const { signal } = term;
+    const observe = metrics.writeSeconds.startTimer();
+    if (!(await this.#confirmer.confirms(decision, node, revision))) {
+      throw new ClusterError('conflict', `not releasing ${node.name}: a rule or a pod has changed since it was seen`);
+    }
+    if (term.isOver()) return;
+    try {
+      const options = { signal, fieldManager: NAME };
+      const stored = slimNode(await connection.writer.patch<ApiNode>(RESOURCES.Node, node.name, patch, options));
+      if (stored.resourceVersion === node.resourceVersion) {
+        throw new ClusterError('api-error', `cannot patch nodes ${node.name}: admission undid the change`);
+      }
+      observe();
+      this.#cache.learnNode(stored);
+      this.#announcer.announce(node, decision, (rule) => this.#cache.rules.has(rule));
+    } catch (error) {
+      if (!(error instanceof ClusterError) || error.reason !== 'conflict') throw error;
+      if (this.#cache.nodes.get(node.name) !== node) return;
+      const current = await connection.reader({ signal }).get<ApiNode>(RESOURCES.Node, node.name);
+      if (!current) throw error;
+      this.#cache.learnNode(slimNode(current));
+    }
+  }
+}

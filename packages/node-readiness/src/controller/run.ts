@@ -1,0 +1,83 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { type Connection, onAbort } from '@aicr/cluster';
+import { NAME } from '../install/names.ts';
+import { webhookServer } from '../webhook/server.ts';
+import { logTo } from './context.ts';
+import { Election, type ElectionOptions, type Term } from './election.ts';
+import { Leader } from './leader.ts';
+import { type Address, type Listener, listen } from './listen.ts';
+import { createMetrics } from './metrics.ts';
+import { probeServer } from './probes.ts';
+
+export interface ControllerOptions {
+  /** Stops the controller. The taints stay as they are. */
+  signal: AbortSignal;
+  /** Where the Lease is kept. The default is the connection's namespace. */
+  namespace?: string | undefined;
+  /** How long a leader that has died is waited for. The default is 15 seconds. */
+  leaseMs?: number | undefined;
+  /** Where to serve `/healthz`, `/readyz` and `/metrics`. */
+  http?: Address | undefined;
+  /** Where to serve the validating webhook, and the folder that holds its `tls.crt` and `tls.key`. */
+  webhook?: { address: Address; certDir: string } | undefined;
+  /** For the `build_info` metric. */
+  version?: string;
+  log?(line: string): void;
+}
+
+const DEFAULT_LEASE_MS = 15_000;
+
+/** Runs the controller until `options.signal` aborts. It outlasts any trouble with the cluster, and logs it. */
+export async function runController(connection: Connection, options: ControllerOptions): Promise<void> {
+  const { namespace = connection.namespace, leaseMs = DEFAULT_LEASE_MS, http, webhook } = options;
+  const identity = `${hostname()}_${randomUUID()}`;
+  const log = logTo(options.log ?? (() => {}));
+  const stopping = new AbortController();
+  const forget = onAbort([options.signal], () => stopping.abort());
+  const faults: unknown[] = [];
+  const fail = (error: unknown) => {
+    faults.push(error);
+    stopping.abort();
+  };
+
+  let leader: Leader | undefined;
+  let leaseProblem: string | undefined = 'the Lease has not been read yet';
+  let lastHolder: string | undefined;
+  const metrics = createMetrics(options.version ?? 'unknown', () => leader?.ledger);
+  const whyUnready = () =>
+    leader && !leader.isCurrent ? 'the nodes and the rules are not being watched' : leaseProblem;
+
+  const onAttempt: ElectionOptions['onAttempt'] = (result) => {
+    const { holder = lastHolder, error } = { error: undefined, holder: undefined, ...result };
+    leaseProblem = error?.message;
+    log.trouble('leader election', error);
+    if (holder !== lastHolder && holder !== identity) log.info(`standing by: ${holder} is the leader`);
+    lastHolder = holder;
+  };
+  const lead = async (term: Term) => {
+    log.info(`leading as ${identity}`);
+    leader = new Leader({ connection, term, log, metrics, fail });
+    await leader.run();
+    leader = undefined;
+    if (!stopping.signal.aborted) log.info('warning: lost the Lease; nothing is written until it is won again');
+  };
+
+  const listeners: Listener[] = [];
+  try {
+    if (http) {
+      listeners.push(await listen(probeServer(metrics, whyUnready), http));
+      log.info(`serving /healthz, /readyz and /metrics on http://${listeners.at(-1)?.address}`);
+    }
+    if (webhook) {
+      listeners.push(await listen(webhookServer(connection, webhook.certDir, log), webhook.address));
+      log.info(`serving the webhook on https://${listeners.at(-1)?.address}`);
+    }
+    log.info(`gating the nodes of ${connection.context}, under the Lease ${namespace}/${NAME}`);
+    await new Election(connection, { namespace, identity, leaseMs, onAttempt }).run(lead, stopping.signal);
+  } finally {
+    forget();
+    await Promise.all(listeners.map((listener) => listener.close()));
+  }
+  if (faults.length > 0) throw faults[0];
+}

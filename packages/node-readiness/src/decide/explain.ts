@@ -1,0 +1,14 @@
+import { describeUnmet } from './checks.ts';
+import type { Outcome } from './decide.ts';
+import { timestamp } from './node.ts';
+
+/** Why a rule does what it does to a node. Without an outcome, the rule does not apply to the node. */
+export function explainOutcome(outcome: Outcome | undefined): string {
+  if (!outcome) return 'the rule no longer applies to this node';
+  const { state, action, checks, graceEndsAt } = outcome;
+  const unmet = checks ? describeUnmet(checks).join('; ') : '';
+  if (graceEndsAt !== undefined) return `${unmet}; the grace period ends at ${timestamp(graceEndsAt)}`;
+  if (unmet) return unmet;
+  const met = state === 'completed' ? 'bootstrap has completed' : 'every check is met';
+  return action === 'keep' ? `${met}, but another rule holds the taint` : met;
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { isMap } from '@aicr/schema';
+import { formatTaint, parseTaint, type Taint } from '../rule/taint.ts';
+
+/** Holds each rule's mark. It lives on the node, so it outlasts the rule, its selector and the controller. */
+export const MARKS_ANNOTATION = 'nodereadiness.io/gates';
+const MARKS_VERSION = 1;
+
+export const BOOTSTRAP_PREFIX = 'readiness.k8s.io/bootstrap-completed-';
+/** The part of an annotation's key after the slash has at most 63 characters. */
+const MAX_PLAIN_NAME = 43;
+
+export function bootstrapAnnotation(ruleName: string): string {
+  if (ruleName.length <= MAX_PLAIN_NAME) return BOOTSTRAP_PREFIX + ruleName;
+  const hash = createHash('sha256').update(ruleName).digest('hex').slice(0, 10);
+  // No rule's name has an underscore, so this cannot be another rule's plain key.
+  return `${BOOTSTRAP_PREFIX}${ruleName.slice(0, MAX_PLAIN_NAME - hash.length - 1)}_${hash}`;
+}
+
+/** What one rule remembers about one node. */
+export interface Mark {
+  /** The taint that the rule owns here. */
+  holds?: Taint;
+  /** The node has been ready, and so has earned the grace period. */
+  ready?: true;
+  failingSince?: number;
+}
+
+function readMark(stored: unknown): Mark {
+  if (!isMap(stored)) return {};
+  const holds = typeof stored.holds === 'string' && parseTaint(stored.holds);
+  if (holds) return { holds };
+  if (stored.ready !== true) return {};
+  if (stored.failingSince === undefined) return { ready: true };
+  const failingSince = Date.parse(String(stored.failingSince));
+  return Number.isNaN(failingSince) ? {} : { ready: true, failingSince };
+}
+
+/** By rule name. What cannot be read proves nothing: it earns no grace, and owns no taint until a rule adopts it. */
+export function readMarks(text: string | undefined): Map<string, Mark> {
+  try {
+    const { version, rules } = JSON.parse(text ?? '{}');
+    if (version !== MARKS_VERSION || !isMap(rules)) return new Map();
+    return new Map(Object.entries(rules).map(([name, stored]) => [name, readMark(stored)]));
+  } catch {
+    return new Map();
+  }
+}
+
+export function writeMarks(marks: ReadonlyMap<string, Mark>): string | undefined {
+  if (marks.size === 0) return undefined;
+  const rules = [...marks].map(([name, { holds, ready, failingSince }]) => [
+    name,
+    { holds: holds && formatTaint(holds), ready, failingSince: failingSince && new Date(failingSince).toISOString() },
+  ]);
+  return JSON.stringify({ version: MARKS_VERSION, rules: Object.fromEntries(rules) });
+}

@@ -1,0 +1,55 @@
+import type { KubeObject } from '@aicr/cluster';
+import type { Taint } from '../rule/taint.ts';
+import { BOOTSTRAP_PREFIX, MARKS_ANNOTATION } from './marks.ts';
+
+export interface ApiCondition {
+  type: string;
+  status: string;
+  lastHeartbeatTime?: string | null;
+  lastTransitionTime?: string | null;
+}
+
+export interface ApiNode extends KubeObject {
+  spec?: { taints?: Taint[] };
+  status?: { conditions?: ApiCondition[] };
+}
+
+/** All that is kept of a node. Times are in milliseconds since the epoch. */
+export interface GatedNode {
+  name: string;
+  uid: string | undefined;
+  resourceVersion: string | undefined;
+  createdAt: number | undefined;
+  labels: Record<string, string> | undefined;
+  taints: Taint[];
+  marks: string | undefined;
+  /** The keys of its bootstrap annotations. */
+  completed: Set<string>;
+  conditions: { type: string; status: string; heartbeatAt: number | undefined; changedAt: number | undefined }[];
+}
+
+export const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) || undefined : undefined);
+
+/** As the API server writes a time. */
+export const timestamp = (ms: number) => new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+
+export function slimNode({ metadata, spec, status }: ApiNode): GatedNode {
+  const annotations = metadata.annotations ?? {};
+  const isCompletion = (key: string) => key.startsWith(BOOTSTRAP_PREFIX) && annotations[key] === 'true';
+  return {
+    name: metadata.name,
+    uid: metadata.uid,
+    resourceVersion: metadata.resourceVersion,
+    createdAt: timeOf(metadata.creationTimestamp),
+    labels: metadata.labels,
+    taints: spec?.taints ?? [],
+    marks: annotations[MARKS_ANNOTATION],
+    completed: new Set(Object.keys(annotations).filter(isCompletion)),
+    conditions: (status?.conditions ?? []).map((condition) => ({
+      type: condition.type,
+      status: condition.status,
+      heartbeatAt: timeOf(condition.lastHeartbeatTime),
+      changedAt: timeOf(condition.lastTransitionTime),
+    })),
+  };
+}

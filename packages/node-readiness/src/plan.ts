@@ -1,0 +1,165 @@
+import { ClusterError, RESOURCES, type Reader } from '@aicr/cluster';
+import { compareText, groupBy, type NodeRule } from '@aicr/schema';
+import type { Results } from './decide/checks.ts';
+import {
+  type ApiDaemonSet,
+  type ApiPod,
+  type DaemonSetState,
+  type DaemonSetStates,
+  daemonSetProblems,
+  slimDaemonSet,
+  slimPod,
+} from './decide/daemon-sets.ts';
+import { type Decision, decide, type Outcome } from './decide/decide.ts';
+import { explainOutcome } from './decide/explain.ts';
+import { readMarks } from './decide/marks.ts';
+import { type ApiNode, type GatedNode, slimNode, timestamp } from './decide/node.ts';
+import { cautionsAbout } from './rule/cautions.ts';
+import { describeConflict } from './rule/conflicts.ts';
+import {
+  compileGates,
+  type DaemonSetRef,
+  daemonSetsOf,
+  type Gate,
+  isLive,
+  RULES,
+  type StoredRule,
+  type ValidGate,
+} from './rule/gate.ts';
+import { formatTaint, sameTaint } from './rule/taint.ts';
+import { compareStates, countStates, type NodeCounts } from './status.ts';
+
+/** All that a plan needs of a cluster. */
+export interface GateFacts {
+  context: string;
+  nodes: GatedNode[];
+  /** Absent if a file does not show them. */
+  installed: StoredRule[] | undefined;
+  daemonSets: DaemonSetStates;
+}
+
+export interface NodePlan extends Partial<Results> {
+  node: string;
+  /** `unselected` is a node that loses the taint because the rule no longer selects it. */
+  state: Outcome['state'] | 'unselected';
+  action: Outcome['action'];
+  reason: string;
+}
+
+export interface RulePlan {
+  name: string;
+  taint: string;
+  enforcementMode: string;
+  dryRun: boolean;
+  warnings: string[];
+  summary: Omit<NodeCounts, 'failed'> & { taintsToAdd: number; taintsToRemove: number };
+  nodes: NodePlan[];
+  unselectedNodes: string[];
+}
+
+export interface GatePlan {
+  context: string;
+  evaluatedAt: string;
+  rules: RulePlan[];
+}
+
+async function readDaemonSet(reader: Reader, { namespace, name }: DaemonSetRef): Promise<DaemonSetState> {
+  const found = await reader.get<ApiDaemonSet>(RESOURCES.DaemonSet, name, namespace);
+  const daemonSet = found && slimDaemonSet(found);
+  const pods =
+    daemonSet && (await reader.list<ApiPod>(RESOURCES.Pod, { namespace, labelSelector: daemonSet.podSelector }));
+  return { daemonSet, pods: groupBy((pods ?? []).map(slimPod), ({ nodeName }) => nodeName) };
+}
+
+async function readInstalled(reader: Reader): Promise<StoredRule[] | undefined> {
+  try {
+    return (await reader.list<StoredRule>(RULES)) ?? [];
+  } catch (error) {
+    if (error instanceof ClusterError && error.reason === 'not-captured') return undefined;
+    throw error;
+  }
+}
+
+/** The planned rules, enforced even if they are dry runs, in place of any others that have their names. */
+function gatesWith(rules: readonly NodeRule[], others: readonly StoredRule[]): Gate[] {
+  const planned = rules.map(({ metadata: { name }, spec }) => ({
+    metadata: { name },
+    spec: { ...spec, dryRun: false },
+  }));
+  return compileGates(new Map([...others, ...planned].map((rule) => [rule.metadata.name, rule])).values());
+}
+
+/** Reads the nodes, the installed rules, and the DaemonSets that either those or `rules` wait for, with their pods. */
+export async function readGateFacts(reader: Reader, rules: readonly NodeRule[]): Promise<GateFacts> {
+  const readRules = async () => {
+    const installed = await readInstalled(reader);
+    const refs = [...daemonSetsOf(gatesWith(rules, installed ?? []))];
+    const states = await Promise.all(refs.map(async ([id, ref]) => [id, await readDaemonSet(reader, ref)] as const));
+    return { installed, daemonSets: new Map(states) };
+  };
+  const [nodes = [], rest] = await Promise.all([reader.list<ApiNode>(RESOURCES.Node), readRules()]);
+  return { context: reader.context, nodes: nodes.map(slimNode), ...rest };
+}
+
+function planNode(gate: ValidGate, node: string, { outcomes, changes }: Decision): NodePlan | undefined {
+  const outcome = outcomes.get(gate.name);
+  const removed = changes.find(({ kind, rule }) => kind === 'remove' && rule === gate.name)?.taint;
+  if (!outcome) return removed && { node, state: 'unselected', action: 'remove', reason: explainOutcome(undefined) };
+  const { state, action, checks: { conditionResults = [], daemonSetResults = [] } = {} } = outcome;
+  const former =
+    removed && !sameTaint(removed, gate.taint) ? `; its former taint ${formatTaint(removed)} is removed` : '';
+  return { node, state, action, reason: explainOutcome(outcome) + former, conditionResults, daemonSetResults };
+}
+
+function planRule(
+  rule: NodeRule,
+  gate: ValidGate,
+  gates: Gate[],
+  decisions: [string, Decision][],
+  facts: GateFacts,
+): RulePlan {
+  const selected = decisions.flatMap(([, { outcomes }]) => outcomes.get(gate.name) ?? []);
+  const rank = ({ state }: NodePlan) => (state === 'unselected' ? 'completed' : state);
+  const nodes = decisions
+    .flatMap(([node, decision]) => planNode(gate, node, decision) ?? [])
+    .sort((a, b) => compareStates(rank(a), rank(b)));
+  const count = (wanted: Outcome['action']) => nodes.filter(({ action }) => action === wanted).length;
+  const warnings = [
+    ...daemonSetProblems(gate, facts.daemonSets).map(({ message }) => message),
+    describeConflict(gate, gates),
+    selected.length === 0 ? 'the rule selects no node, so this plan shows nothing about it' : undefined,
+    facts.installed ? undefined : 'the file does not show the installed rules, which may hold this taint too',
+    ...cautionsAbout(rule.spec),
+  ];
+  return {
+    name: gate.name,
+    taint: formatTaint(gate.taint),
+    enforcementMode: rule.spec.enforcementMode,
+    dryRun: rule.spec.dryRun ?? false,
+    warnings: warnings.filter((warning) => warning !== undefined),
+    summary: { ...countStates(selected), taintsToAdd: count('add'), taintsToRemove: count('remove') },
+    nodes,
+    unselectedNodes: decisions.filter(([, { outcomes }]) => !outcomes.has(gate.name)).map(([node]) => node),
+  };
+}
+
+/** A stand-in for each rule that has left a mark. With no spec it is invalid, and so keeps just what it holds. */
+function rulesSeenOn(nodes: readonly GatedNode[]): StoredRule[] {
+  const names = new Set(nodes.flatMap(({ marks }) => [...readMarks(marks).keys()]));
+  return [...names].map((name) => ({ metadata: { name } }));
+}
+
+/** What the controller would do to each node at `now`, were these rules applied beside the installed ones. */
+export function planGates(rules: readonly NodeRule[], facts: GateFacts, now: number): GatePlan {
+  const gates = gatesWith(rules, facts.installed ?? rulesSeenOn(facts.nodes));
+  const world = { daemonSets: facts.daemonSets, now, watched: false };
+  const decisions = facts.nodes
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .map((node): [string, Decision] => [node.name, decide(node, gates, world)]);
+  const plans = rules.map((rule) => {
+    const gate = gates.filter(isLive).find(({ name }) => name === rule.metadata.name);
+    if (!gate) throw new TypeError(`rule ${rule.metadata.name} is not valid; read rules with loadNodeRules`);
+    return planRule(rule, gate, gates, decisions, facts);
+  });
+  return { context: facts.context, evaluatedAt: timestamp(now), rules: plans };
+}

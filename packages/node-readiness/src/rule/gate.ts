@@ -1,0 +1,112 @@
+import type { KubeObject, LabelSelector, Resource } from '@aicr/cluster';
+import {
+  checkNodeRule,
+  compareText,
+  type Flaw,
+  formatPath,
+  type NodeRule,
+  type NodeRuleStatus,
+  parseDurationMs,
+} from '@aicr/schema';
+import { bootstrapAnnotation } from '../decide/marks.ts';
+import type { Taint } from './taint.ts';
+
+export const RULES: Resource = {
+  group: 'nodereadiness.io',
+  version: 'v1alpha1',
+  kind: 'NodeReadinessGateRule',
+  plural: 'nodereadinessgaterules',
+  namespaced: false,
+};
+
+/** Makes `kubectl delete` of a rule wait until its taints are gone. */
+export const FINALIZER = 'nodereadiness.io/cleanup-taints';
+
+/** A rule as the cluster holds it. It may have been stored under a looser CRD, so its spec proves nothing. */
+export interface StoredRule extends KubeObject {
+  spec?: unknown;
+  status?: NodeRuleStatus;
+}
+
+export interface DaemonSetRef {
+  namespace: string;
+  name: string;
+}
+
+interface GateBase {
+  name: string;
+  dryRun: boolean;
+  /** `cleaning` while a deleted rule waits for this controller, and `cleaned` while it waits for another. */
+  deletion: 'cleaning' | 'cleaned' | undefined;
+  selector: LabelSelector;
+}
+
+export interface ValidGate extends GateBase {
+  valid: true;
+  taint: Taint;
+  conditions: { type: string; requiredStatus: string; maxAgeMs: number | undefined }[];
+  daemonSets: DaemonSetRef[];
+  /** Set in bootstrap-only mode. */
+  completionKey: string | undefined;
+  graceMs: number;
+}
+
+/** What can still be told of a broken rule: enough to keep the taints that it may have meant. */
+export interface InvalidGate extends GateBase {
+  valid: false;
+  problems: string[];
+  taintKey: unknown;
+}
+
+/** A rule, checked and ready to be applied to many nodes. */
+export type Gate = ValidGate | InvalidGate;
+
+export const refId = ({ namespace, name }: DaemonSetRef) => `${namespace}/${name}`;
+
+export const isLive = (gate: Gate): gate is ValidGate => gate.valid && !gate.deletion;
+
+const durationMs = (text: string | undefined) => (text === undefined ? undefined : parseDurationMs(text));
+
+function salvage(base: Omit<GateBase, 'selector'>, spec: Partial<NodeRule['spec']>, flaws: Flaw[]): InvalidGate {
+  // Rules that span fields run only on a sound shape, so an expression may be wrong with no flaw to show it.
+  const isSound = !flaws.some(({ path }) => path[1] === 'nodeSelector');
+  return {
+    ...base,
+    valid: false,
+    problems: flaws.map(({ path, message }) => [formatPath(path), message].filter(Boolean).join(': ')),
+    selector: isSound ? { matchLabels: spec.nodeSelector?.matchLabels } : {},
+    taintKey: spec.taint?.key,
+  };
+}
+
+export function compileGate({ metadata, spec: stored }: StoredRule): Gate {
+  const { name, deletionTimestamp, finalizers = [] } = metadata;
+  const apiVersion = `${RULES.group}/${RULES.version}`;
+  const flaws = checkNodeRule({ apiVersion, kind: RULES.kind, metadata: { name }, spec: stored });
+  const spec = (stored ?? {}) as NodeRule['spec'];
+  const deletion = finalizers.includes(FINALIZER) ? ('cleaning' as const) : ('cleaned' as const);
+  const base = { name, dryRun: spec.dryRun === true, deletion: deletionTimestamp ? deletion : undefined };
+  if (flaws.length > 0) return salvage(base, spec, flaws);
+
+  const isContinuous = spec.enforcementMode === 'continuous';
+  return {
+    ...base,
+    valid: true,
+    selector: spec.nodeSelector ?? {},
+    taint: spec.taint,
+    conditions: (spec.conditions ?? []).map(({ maxAge, ...rest }) => ({ ...rest, maxAgeMs: durationMs(maxAge) })),
+    daemonSets: spec.daemonSets ?? [],
+    completionKey: isContinuous ? undefined : bootstrapAnnotation(name),
+    graceMs: (isContinuous && durationMs(spec.gracePeriod)) || 0,
+  };
+}
+
+/** In the order of their names, so that no decision depends on which rule arrived first. */
+export function compileGates(rules: Iterable<StoredRule>): Gate[] {
+  return [...rules].map(compileGate).sort((a, b) => compareText(a.name, b.name));
+}
+
+/** Every DaemonSet that these rules wait for, once. */
+export function daemonSetsOf(gates: readonly Gate[]): Map<string, DaemonSetRef> {
+  return new Map(gates.filter(isLive).flatMap(({ daemonSets }) => daemonSets.map((ref) => [refId(ref), ref] as const)));
+}
