@@ -1,5 +1,6 @@
 import { Bundle } from './bundle.ts';
 import { Lint } from './lint.ts';
+import { NodeGateManifests, NodeGatePlan, NodeGateRun } from './node-gate.ts';
 import { Recipe } from './recipe.ts';
 import { RecordDraft } from './record-draft.ts';
 import { Snapshot } from './snapshot.ts';
@@ -10,6 +11,9 @@ import { Validate } from './validate.ts';
 export const COMMANDS = {
   bundle: Bundle,
   lint: Lint,
+  'node-gate:manifests': NodeGateManifests,
+  'node-gate:plan': NodeGatePlan,
+  'node-gate:run': NodeGateRun,
   recipe: Recipe,
   'record:draft': RecordDraft,
   snapshot: Snapshot,

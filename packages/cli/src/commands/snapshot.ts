@@ -6,13 +6,27 @@ export class Snapshot extends AicrCommand {
   static override summary = "Save what aicr's checks read from a cluster, so that they can run offline.";
   static override description =
     'The snapshot is JSON, and holds no Secret data or release values. If a read fails, the snapshot records that and the exit code is 3.';
-  static override examples = ['<%= config.bin %> snapshot -r recipe.yaml -o snapshot.json'];
+  static override examples = [
+    '<%= config.bin %> snapshot -r recipe.yaml -o snapshot.json',
+    '<%= config.bin %> snapshot --rules rule.yaml -o snapshot.json',
+  ];
   static override flags = {
-    recipe: recipeFlag,
+    recipe: Flags.string({
+      char: 'r',
+      helpValue: 'PATH',
+      summary: recipeFlag.summary,
+      atLeastOne: ['recipe', 'rules'],
+    }),
+    rules: Flags.string({
+      multiple: true,
+      helpValue: 'FILE',
+      summary: 'Node gate rules, to capture what node-gate plan reads for them. Repeatable.',
+    }),
     inventory: Flags.boolean({
       default: true,
       allowNo: true,
-      summary: 'Also capture what upgrade-check reads (the default). It needs permission to list Secrets.',
+      summary:
+        'With a recipe, also capture what upgrade-check reads (the default). It needs permission to list Secrets.',
     }),
     timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
     output: outputFlag,

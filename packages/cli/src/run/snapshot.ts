@@ -1,6 +1,7 @@
 import { ClusterError, recordingReader } from '@aicr/cluster';
+import { readGateFacts } from '@aicr/node-readiness';
 import { hydrateRecipe, loadCatalog } from '@aicr/resolver';
-import { type ClusterSnapshot, plural, readArtifact } from '@aicr/schema';
+import { type ClusterSnapshot, loadNodeRules, plural, readArtifact, readSource } from '@aicr/schema';
 import { captureInventory, inventoryFailures, readForUpgradeCheck } from '@aicr/upgrade-check';
 import { readForSnapshot } from '@aicr/validator';
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
@@ -20,20 +21,27 @@ function failuresOf({ serverVersionFailure, kinds }: ClusterSnapshot) {
   return [serverVersionFailure, ...ofKinds].filter((failure) => failure !== undefined);
 }
 
+/** A read that failed is in the snapshot, and is reported from there. */
+function unlessRecorded(error: unknown): void {
+  if (!(error instanceof ClusterError)) throw error;
+}
+
 export async function runSnapshot(flags: FlagsOf<typeof Snapshot>): Promise<ExitCode> {
   const catalog = loadCatalog(catalogOptions(flags));
   // Always hydrated, so that the snapshot serves `validate` with or without --hydrate.
-  const recipe = hydrateRecipe(readArtifact(flags.recipe).recipe, catalog);
+  const recipe = flags.recipe === undefined ? undefined : hydrateRecipe(readArtifact(flags.recipe).recipe, catalog);
+  const rules = flags.rules && loadNodeRules(flags.rules.map((path) => readSource(path)));
   const { snapshot, inventory } = await withConnection(flags, async (connection) => {
     const signal = AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS);
     const reader = recordingReader(connection.reader({ signal }));
     const [inventory] = await Promise.all([
       // Not through the recording reader: only what is decoded from a release is kept.
-      flags.inventory
+      recipe && flags.inventory
         ? captureInventory({ server: connection.server, reader: () => connection.reader({ signal }) })
         : undefined,
-      flags.inventory && readForUpgradeCheck(recipe, catalog, reader),
-      readForSnapshot(recipe, reader),
+      recipe && flags.inventory && readForUpgradeCheck(recipe, catalog, reader),
+      recipe && readForSnapshot(recipe, reader),
+      rules && readGateFacts(reader, rules).catch(unlessRecorded),
     ]);
     return { snapshot: reader.snapshot({ inventory }), inventory };
   });

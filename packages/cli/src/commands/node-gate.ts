@@ -1,0 +1,116 @@
+import { LABEL } from '@aicr/schema';
+import { Errors, Flags } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { clusterFlags, durationFlag, formatFlag, outputFlag, REPORT_FORMATS } from './flags.ts';
+
+const addressFlag = Flags.custom<{ host: string | undefined; port: number }>({
+  helpGroup: 'LISTENER',
+  helpValue: '[HOST]:PORT',
+  async parse(text) {
+    const [, ipv6, host, port] = /^(?:\[([\w:.%]+)\]|([\w.-]*)):(\d{1,5})$/.exec(text) ?? [];
+    if (port && Number(port) < 65_536) return { host: ipv6 ?? (host || undefined), port: Number(port) };
+    throw new Errors.CLIError(
+      `found "${text}", expected an address such as 127.0.0.1:8081, or :8081 for every interface`,
+    );
+  },
+});
+
+const namespaceFlag = Flags.custom<string>({
+  char: 'n',
+  helpValue: 'NAME',
+  async parse(text) {
+    if (new RegExp(`^${LABEL}$`).test(text) && text.length <= 63) return text;
+    throw new Errors.CLIError(`found "${text}", expected a namespace of lower-case letters, digits and hyphens`);
+  },
+});
+
+export class NodeGateRun extends AicrCommand {
+  static override summary = 'Run the controller that keeps a taint on each node until that node is ready.';
+  static override description =
+    'Enforces every NodeReadinessGateRule in the cluster until it is interrupted, and logs to stderr. It needs only a kubeconfig and the CRD. Stopping it leaves the taints as they are.';
+  static override examples = [
+    '<%= config.bin %> node-gate run --context staging',
+    '<%= config.bin %> node-gate run --namespace aicr-node-gate --http-address 127.0.0.1:8081',
+  ];
+  static override flags = {
+    namespace: namespaceFlag({ summary: "Where the leader's Lease is kept. Defaults to the context's namespace." }),
+    'lease-duration': durationFlag({ summary: 'How long a leader that has died is waited for. Defaults to 15s.' }),
+    'http-address': addressFlag({ summary: 'Serve /healthz, /readyz and /metrics here. Off by default.' }),
+    'webhook-address': addressFlag({
+      dependsOn: ['webhook-cert-dir'],
+      summary: 'Serve the validating webhook here. Off by default.',
+    }),
+    'webhook-cert-dir': Flags.string({
+      helpGroup: 'LISTENER',
+      helpValue: 'DIR',
+      dependsOn: ['webhook-address'],
+      summary: "The folder with the webhook's tls.crt and tls.key.",
+    }),
+    ...clusterFlags,
+  };
+
+  async run() {
+    const { flags } = await this.parse(NodeGateRun);
+    return (await import('../run/node-gate-run.ts')).runNodeGate(flags, this.config.version);
+  }
+}
+
+export class NodeGateManifests extends AicrCommand {
+  static override summary = "Print the node gate's CRD, RBAC and Deployment.";
+  static override examples = [
+    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:1.0 | kubectl apply -f -',
+    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:1.0 --webhook -o node-gate.yaml',
+    '<%= config.bin %> node-gate manifests --crd-only | kubectl apply -f -',
+  ];
+  static override flags = {
+    image: Flags.string({ helpValue: 'REF', summary: 'The image to run, whose entrypoint is aicr.' }),
+    namespace: namespaceFlag({ summary: 'An existing namespace to run in. By default, aicr-node-gate is created.' }),
+    replicas: Flags.integer({ helpValue: 'N', min: 1, summary: 'One leads and the others stand by. Defaults to 2.' }),
+    webhook: Flags.boolean({ summary: 'Add the validating webhook, with a certificate from cert-manager.' }),
+    'crd-only': Flags.boolean({
+      exclusive: ['image', 'namespace', 'replicas', 'webhook'],
+      summary: 'Print only the CRD, to run the controller from outside the cluster.',
+    }),
+    output: outputFlag,
+  };
+
+  async run() {
+    const { flags } = await this.parse(NodeGateManifests);
+    return (await import('../run/node-gate-manifests.ts')).runManifests(flags);
+  }
+}
+
+export class NodeGatePlan extends AicrCommand {
+  static override summary = 'Show what node gate rules would do to each node, and why.';
+  static override description =
+    'Nothing need be installed, and nothing is written. The rules are planned beside any that are installed, and as if dryRun were off.';
+  static override examples = [
+    '<%= config.bin %> node-gate plan -f rule.yaml',
+    '<%= config.bin %> node-gate plan -f rule.yaml --snapshot snapshot.json --format json',
+  ];
+  static override flags = {
+    file: Flags.string({
+      char: 'f',
+      required: true,
+      multiple: true,
+      helpValue: 'FILE',
+      summary: 'A file of one or more rules, or a List of them from kubectl. Repeatable.',
+    }),
+    snapshot: Flags.string({
+      char: 's',
+      helpGroup: 'CLUSTER',
+      helpValue: 'FILE',
+      exclusive: ['kubeconfig', 'context'],
+      summary: 'Use a file from aicr snapshot --rules, or a kubectl dump, instead of a live cluster.',
+    }),
+    timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
+    format: formatFlag(REPORT_FORMATS),
+    output: outputFlag,
+    ...clusterFlags,
+  };
+
+  async run() {
+    const { flags } = await this.parse(NodeGatePlan);
+    return (await import('../run/node-gate-plan.ts')).runPlan(flags);
+  }
+}

@@ -1,0 +1,35 @@
+import { type GatePlan, planGates, readGateFacts } from '@aicr/node-readiness';
+import { loadNodeRules, type NodeRule, readSource } from '@aicr/schema';
+import { type FlagsOf, REPORT_FORMATS } from '../commands/flags.ts';
+import type { NodeGatePlan } from '../commands/node-gate.ts';
+import { EXIT, type ExitCode } from '../exit.ts';
+import { planMarkdown, planTable } from '../print/node-gate-plan.ts';
+import { notice } from '../print/notice.ts';
+import { chooseFormat, serialise, writeResult } from '../print/output.ts';
+import { paintFor } from '../print/style.ts';
+import { DEFAULT_TIMEOUT_MS, readSnapshot, withConnection } from './clusters.ts';
+
+async function planFromFile(rules: NodeRule[], path: string): Promise<GatePlan> {
+  const { reader, capturedAt } = readSnapshot(path);
+  const facts = await readGateFacts(reader, rules);
+  if (!capturedAt && rules.some(({ spec }) => spec.conditions?.some(({ maxAge }) => maxAge))) {
+    notice('note: a dump does not say when it was taken, so maxAge is judged against the present time');
+  }
+  return planGates(rules, facts, Date.parse(capturedAt ?? '') || Date.now());
+}
+
+export async function runPlan(flags: FlagsOf<typeof NodeGatePlan>): Promise<ExitCode> {
+  const rules = loadNodeRules(flags.file.map((path) => readSource(path)));
+  const plan =
+    flags.snapshot !== undefined
+      ? await planFromFile(rules, flags.snapshot)
+      : await withConnection(flags, async (connection) => {
+          const reader = connection.reader({ signal: AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS) });
+          return planGates(rules, await readGateFacts(reader, rules), Date.now());
+        });
+
+  const format = chooseFormat(REPORT_FORMATS, flags);
+  if (format === 'table') await writeResult(planTable(plan, paintFor(flags.output)), flags.output);
+  else await writeResult(format === 'markdown' ? planMarkdown(plan) : serialise(plan, format), flags.output);
+  return EXIT.pass;
+}

@@ -1,0 +1,263 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, mapConcurrent } from '@aicr/cluster';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { LEASE_PATH, NAMESPACE } from '../../../tools/node-gate/index.ts';
+import { ruleCrd, runController } from '../src/index.ts';
+import { aDaemonSet, aPod, aRule, OTHERS, PLUGIN, TAINT } from './builders.ts';
+import { eventually, gatedCluster } from './harness.ts';
+
+const gated = gatedCluster();
+const { register, report, taints, status, condition } = gated;
+const apply = (objects) => gated.cluster.apply(objects);
+const holder = async () => (await gated.cluster.request('GET', LEASE_PATH)).spec.holderIdentity;
+const SHORT_LEASE = '--lease-duration=4s';
+
+async function registerFleet(size) {
+  const isUp = (index) => index % 4 === 0;
+  const indexes = Array.from({ length: size }, (_, index) => index);
+  await mapConcurrent(indexes, 8, (index) =>
+    register({ name: `n${index}`, up: isUp(index) ? 'True' : 'False', taints: index % 8 ? [OTHERS] : [OTHERS, TAINT] }),
+  );
+  return async function wrongNodes() {
+    const { items } = await gated.cluster.request('GET', '/api/v1/nodes');
+    const wanted = ({ status }) => (status.conditions[0].status === 'True' ? [OTHERS.key] : [OTHERS.key, TAINT.key]);
+    return items.filter((node) => `${node.spec.taints.map(({ key }) => key)}` !== `${wanted(node)}`).length;
+  };
+}
+
+describe('leadership', () => {
+  it('ends in the right taints when the leader is killed in the middle of a sweep', async () => {
+    const wrongNodes = await registerFleet(400);
+    const leader = await gated.start(SHORT_LEASE);
+    await eventually(leader.log).toContain('applying 0 rules');
+    const standby = await gated.start(SHORT_LEASE);
+    await eventually(standby.log).toContain('standing by');
+    expect((await standby.get('/readyz')).status).toBe(200);
+    expect((await standby.get('/metrics')).text).toContain('node_readiness_leader 0');
+
+    leader.child.stderr.on('data', (text) => text.includes(' added ') && leader.child.kill('SIGKILL'));
+    await apply(aRule());
+    await eventually(status).toMatchObject({ nodeCounts: { selected: 400, held: 300 }, truncated: true });
+    expect([leader.child.signalCode, await wrongNodes()]).toEqual(['SIGKILL', 0]);
+    expect(standby.log()).toContain(' added ');
+  });
+
+  it('hands over without waiting out the Lease after a clean stop', async () => {
+    const leader = await gated.start('--lease-duration=1h');
+    await eventually(leader.log).toContain('leading');
+    expect([await leader.stop('SIGINT'), await holder()]).toEqual([0, '']);
+  });
+
+  it('writes nothing once the Lease is taken, and leads again when it is free', async () => {
+    await Promise.all([apply(aRule()), register()]);
+    const gate = await gated.start(SHORT_LEASE);
+    await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
+    const hold = (holderIdentity) =>
+      gated.cluster.request('PATCH', LEASE_PATH, { spec: { holderIdentity, leaseDurationSeconds: 3600 } });
+    await hold('another');
+    await eventually(gate.log).toContain('lost the Lease');
+    expect(await gated.writesDuring(() => report('True').then(() => sleep(1000)))).toEqual([]);
+    await hold('');
+    await eventually(taints).toEqual([]);
+  });
+
+  it('writes nothing on waking from a pause that outlasted its Lease', async () => {
+    await Promise.all([apply(aRule()), register()]);
+    const gate = await gated.start(SHORT_LEASE);
+    await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
+    gate.child.kill('SIGSTOP');
+    await sleep(4000);
+    await gated.cluster.request('PATCH', LEASE_PATH, {
+      spec: { holderIdentity: 'another', leaseDurationSeconds: 3600 },
+    });
+    await report('True');
+    const writes = await gated.writesDuring(async () => {
+      gate.child.kill('SIGCONT');
+      await eventually(gate.log).toContain('standing by');
+    });
+    expect([writes, await taints()]).toEqual([[], [TAINT]]);
+  });
+});
+
+it.each(['1m', '2s'])(
+  'ends in the right taints when the API server restarts in a sweep, with a Lease of %s',
+  async (lease) => {
+    const wrongNodes = await registerFleet(200);
+    const gate = await gated.start(`--lease-duration=${lease}`);
+    await eventually(gate.log).toContain('applying 0 rules');
+    const sweeping = new Promise((resolve) =>
+      gate.child.stderr.on('data', (text) => text.includes(' added ') && resolve()),
+    );
+    await apply(aRule());
+    await sweeping;
+    await gated.cluster.stopApiServer();
+    await eventually(async () => (await gate.get('/readyz')).status).toBe(503);
+    expect((await gate.get('/healthz')).status).toBe(200);
+    await gated.cluster.startApiServer();
+    await Promise.all([
+      report('False', 'n0'),
+      report('True', 'n1'),
+      gated.cluster.request('DELETE', '/api/v1/nodes/n2'),
+    ]);
+
+    await eventually(status).toMatchObject({ nodeCounts: { selected: 199, held: 149, failed: 0 } });
+    await eventually(wrongNodes).toBe(0);
+    await eventually(async () => (await gate.get('/readyz')).status).toBe(200);
+  },
+);
+
+describe('with a watch that is silently behind', () => {
+  /** Runs the controller in this process, keeping back what the watch of `kind` delivers while `stall` is in force. */
+  async function controllerWith(kind, stalled = false) {
+    const connection = await connect({ kubeconfig: gated.kubeconfig });
+    const kept = [];
+    const keepBack = (handler) => (value) => (stalled ? kept.push(() => handler(value)) : handler(value));
+    const watch = (resource, options, handlers) => {
+      const delayed = ['onList', 'onUpsert', 'onDelete'].map((name) => [name, keepBack(handlers[name])]);
+      return connection.watch(
+        resource,
+        options,
+        resource.kind === kind ? { ...handlers, ...Object.fromEntries(delayed) } : handlers,
+      );
+    };
+    const stopping = new AbortController();
+    const lines = [];
+    const running = runController(
+      { ...connection, watch },
+      { namespace: NAMESPACE, signal: stopping.signal, log: (line) => lines.push(line) },
+    );
+    return {
+      log: () => lines.join('\n'),
+      stall() {
+        stalled = true;
+      },
+      resume() {
+        stalled = false;
+        for (const deliver of kept.splice(0)) deliver();
+      },
+      async [Symbol.asyncDispose]() {
+        stopping.abort();
+        await running;
+        connection.close();
+      },
+    };
+  }
+
+  async function gateOnPlugin(ready) {
+    await register();
+    await apply([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'gpu' } }, aDaemonSet()]);
+    const { metadata } = await gated.cluster.request('GET', '/apis/apps/v1/namespaces/gpu/daemonsets/plugin');
+    const setPod = (now) => apply(aPod({ owner: metadata.uid, ready: now, since: new Date().toISOString() }));
+    await Promise.all([setPod(ready), apply(aRule({ daemonSets: [PLUGIN] }))]);
+    return setPod;
+  }
+
+  it.each(['NodeReadinessGateRule', 'Pod', 'DaemonSet'])(
+    'changes no taint before the first list of each %s',
+    async (kind) => {
+      await gateOnPlugin('True');
+      await gated.patchNode({
+        spec: { taints: [TAINT] },
+        metadata: {
+          annotations: {
+            'nodereadiness.io/gates': '{"version":1,"rules":{"gate":{"holds":"example.com/not-ready:NoSchedule"}}}',
+          },
+        },
+      });
+      await Promise.all([report('True'), register({ name: 'untainted', up: 'True' })]);
+      await using controller = await controllerWith(kind, true);
+      await eventually(controller.log).toContain('leading');
+      await sleep(1000);
+      expect([await taints(), await taints('untainted')]).toEqual([[TAINT], []]);
+      controller.resume();
+      await eventually(() => Promise.all([taints(), taints('untainted')])).toEqual([[], [TAINT]]);
+    },
+  );
+
+  it('does not release on a pod that has stopped being Ready', async () => {
+    const setPod = await gateOnPlugin('True');
+    await using controller = await controllerWith('Pod');
+    await eventually(status).toMatchObject({
+      nodeEvaluations: [{ taintStatus: 'Present', daemonSetResults: [{ satisfied: true }] }],
+    });
+    controller.stall();
+    await setPod('False');
+    await report('True');
+    await eventually(controller.log).toContain('not releasing node');
+    expect(await taints()).toEqual([TAINT]);
+    controller.resume();
+    await setPod('True');
+    await eventually(taints).toEqual([]);
+  });
+
+  it('does not release on a rule that has been tightened', async () => {
+    await Promise.all([apply(aRule()), register()]);
+    await using controller = await controllerWith('NodeReadinessGateRule');
+    await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
+    controller.stall();
+    await gated.editRule({ spec: { conditions: ['Up', 'Warm'].map((type) => ({ type, requiredStatus: 'True' })) } });
+    await report('True');
+    await eventually(controller.log).toContain('not releasing node');
+    controller.resume();
+    await eventually(status).toMatchObject({ observedGeneration: 2, nodeCounts: { held: 1, failed: 0 } });
+    expect(await taints()).toEqual([TAINT]);
+  });
+
+  it('does not release on a condition that has turned again', async () => {
+    await Promise.all([
+      apply(aRule({ conditions: [{ type: 'Up', requiredStatus: 'False' }] })),
+      register({ up: 'True' }),
+    ]);
+    await using controller = await controllerWith('Node');
+    await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
+    controller.stall();
+    await report('False');
+    await gated.editRule({ spec: aRule().spec });
+    await eventually(status).toMatchObject({
+      observedGeneration: 2,
+      nodeEvaluations: [{ conditionResults: [{ currentStatus: 'False' }] }],
+    });
+    expect(await taints()).toEqual([TAINT]);
+  });
+});
+
+it('keeps the taints of a rule that a looser CRD let in, and says what is wrong', async () => {
+  const loose = ruleCrd();
+  loose.spec.versions[0].schema.openAPIV3Schema.properties.spec = {
+    type: 'object',
+    'x-kubernetes-preserve-unknown-fields': true,
+  };
+  const replaceCrd = (crd) =>
+    gated.cluster.request('PATCH', `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${crd.metadata.name}`, {
+      spec: crd.spec,
+    });
+  await Promise.all([apply(aRule()), register()]);
+  await gated.start();
+  await eventually(taints).toEqual([TAINT]);
+  await replaceCrd(loose);
+  onTestFinished(() => replaceCrd(ruleCrd()));
+  await gated.cluster.waitFor(() => gated.editRule({ spec: { conditions: [] } }));
+  await eventually(() => condition('Ready')).toMatchObject({
+    status: 'False',
+    reason: 'InvalidRule',
+    message: expect.stringContaining('at least one entry'),
+  });
+  expect(await taints()).toEqual([TAINT]);
+  await gated.deleteRule();
+  await eventually(gated.ruleNames).toEqual([]);
+  expect(await taints()).toEqual([]);
+});
+
+it('keeps a taint while it may not read the pods, and says so', async () => {
+  const role = '/apis/rbac.authorization.k8s.io/v1/clusterroles/aicr-node-gate';
+  const { rules } = await gated.cluster.request('GET', role);
+  await gated.cluster.request('PATCH', role, { rules: rules.filter(({ resources }) => resources[0] !== 'daemonsets') });
+  onTestFinished(() => gated.cluster.request('PATCH', role, { rules }));
+  await Promise.all([apply(aRule({ daemonSets: [PLUGIN] })), register({ up: 'True', taints: [TAINT] })]);
+  await gated.start();
+  await eventually(() => condition('Ready')).toMatchObject({
+    reason: 'DaemonSetUnreadable',
+    message: expect.stringContaining('403'),
+  });
+  expect(await taints()).toEqual([TAINT]);
+});
