@@ -1,7 +1,6 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: dynamo-crds
-# Sources: https://github.com/ai-dynamo/dynamo/pull/6466 and the templates in deploy/helm/charts/crds of that repository.
 removal:
   verdict: manual
   summary: >-
@@ -17,7 +16,7 @@ removal:
         - &forget-release
           id: forget-release
           description: Run `kubectl delete secret -A -l owner=helm,name=dynamo-crds`. Do not run `helm uninstall`.
-          reason: An uninstall deletes the DynamoWorkerMetadata CRD, through which running workers are discovered.
+          reason: An uninstall can delete the DynamoWorkerMetadata CRD, through which running workers are discovered.
         - &verify
           id: verify
           description: Check that `kubectl get dynamographdeployments,dynamoworkermetadatas -A` still lists your objects.
@@ -42,4 +41,6 @@ removal:
           reason: Flux uninstalls a deleted HelmRelease unless it is suspended.
         - *forget-release
         - *verify
-transitions: []
+  references:
+    - https://github.com/ai-dynamo/dynamo/pull/6466
+    - https://github.com/ai-dynamo/dynamo/blob/fe24188e1551c64cb6d9139408872f1b384d0c75/deploy/helm/charts/crds/templates/nvidia.com_dynamoworkermetadatas.yaml

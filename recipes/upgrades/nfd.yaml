@@ -21,6 +21,8 @@ removal:
           description: Keep nfd's Application or HelmRelease in Git when you commit the new bundle.
           reason: Pruning it would remove the node labels.
         - *disable-bundled
+  references:
+    - https://github.com/kubernetes-sigs/node-feature-discovery/blob/v0.19.0/deployment/helm/node-feature-discovery/templates/post-delete-job.yaml
 transitions:
   - from: ">=0.18.2 <0.19.0"
     to: "0.19.0"
