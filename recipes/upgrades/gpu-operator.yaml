@@ -4,7 +4,7 @@ component: gpu-operator
 # NVIDIA supports upgrades only to the next YY.M release, so each record spans one.
 transitions:
   - from: ">=25.3.0 <25.10.0"
-    to: ">=25.10.1 <25.11.0"
+    to: "25.10.1"
     verdict: manual
     summary: CDI becomes the default way to inject GPUs, and the container runtime is configured through drop-in files.
     precondition: &policy-ready The ClusterPolicy is ready, and GPU workloads can be evicted node by node.

@@ -13,6 +13,11 @@ transitions:
     reversibleNotes: The old CRD is deleted, and older operators do not read ClusterTopologyBinding.
     stepsByDeployer:
       - steps:
+          - id: finish-updates
+            description: >-
+              Let any PodCliqueSet update finish, and change tools that read `status.rollingUpdateProgress` to read
+              `status.updateProgress`.
+            reason: The new CRDs prune the former from PodCliqueSets, scaling groups and PodCliques.
           - id: save-topologies
             description: >-
               Run `kubectl get clustertopologies.grove.io -o yaml > topologies.yaml`, then

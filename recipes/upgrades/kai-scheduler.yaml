@@ -25,7 +25,8 @@ transitions:
             id: check-podgroups
             description: >-
               In PodGroups that you write yourself, use lowercase DNS labels as subgroup names, and drop
-              `spec.backoffLimit`, `spec.completions` and `spec.parallelism`.
+              `spec.backoffLimit`, `spec.completions` and `spec.parallelism`. Stop reading `status.phase` and the pod counts
+              beside it, which were never filled in.
             reason: The new CRD rejects other names and no longer has those fields.
           - &runtime-class
             id: check-runtime-class

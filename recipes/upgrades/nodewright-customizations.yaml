@@ -5,7 +5,9 @@ replaces:
   component: skyhook-customizations
   renamed: true
   verdict: manual
-  summary: The node tuning is declared as a NodeWright, in place of the Skyhook of the same name.
+  summary: >-
+    The node tuning is declared as a NodeWright, in place of the Skyhook of the same name. The new release must adopt
+    the operator's copy, never recreate it.
   stepsByDeployer:
     - deployers: [helm, helmfile]
       steps:
