@@ -15,7 +15,8 @@ replaces:
         - &back-up
           id: back-up
           description: >-
-            Run `kubectl get -A -o yaml "$(kubectl get crd -o name | cut -d/ -f2 | grep -E
+            Save every Gateway, route, pool and policy with
+            `kubectl get -A -o yaml "$(kubectl get crd -o name | cut -d/ -f2 | grep -E
             '\.(gateway\.(networking|kgateway)|inference\.networking)\.' | paste -sd, -)" >
             gateway-backup.yaml`.
         - &upgrade-gateway-api

@@ -19,9 +19,10 @@ replaces:
         - &install
           id: install
           description: >-
-            Deploy agentgateway from the new bundle, then run `kubectl -n agentgateway-system wait
-            gateway/inference-gateway --for=condition=Programmed --timeout=5m`. If clients are outside
-            the cluster, first bundle with `--set agentgateway:gateway.serviceType=LoadBalancer`.
+            If clients are outside the cluster, make the bundle with `--set
+            agentgateway:gateway.serviceType=LoadBalancer`. Deploy agentgateway and agentgateway-post
+            from it, then run `kubectl -n agentgateway-system wait gateway/inference-gateway
+            --for=condition=Programmed --timeout=5m`.
           reason: The new Gateway's Service is ClusterIP by default, where kgateway's was a load balancer.
         - &move-routes
           id: move-routes

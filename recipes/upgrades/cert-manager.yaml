@@ -16,7 +16,7 @@ transitions:
             id: back-up
             description: >-
               Run `kubectl get issuers,clusterissuers,certificates -A -o yaml >
-              cert-manager-backup.yaml`.
+              cert-manager-$(date +%s).yaml`.
             reason: cert-manager advises a backup before every upgrade.
           - &pin-key-rotation
             id: pin-key-rotation

@@ -25,6 +25,12 @@ transitions:
               configuration instead. In queries on kueue_evicted_workloads_once_total, use the label
               underlying_cause for detailed_reason.
             reason: Both old names are removed in 0.18.0.
+          - &drop-workload-ref
+            id: drop-workload-ref
+            description: >-
+              If the pod templates of queued jobs set the alpha field spec.workloadRef, let those jobs
+              finish first, and submit no more.
+            reason: The Workload CRD loses that field in 0.18, so the API server prunes it.
           - &check-topology-settings
             id: check-topology-settings
             description: >-
@@ -106,6 +112,7 @@ transitions:
       - steps:
           - *move-system-jobs
           - *replace-flag-and-label
+          - *drop-workload-ref
           - *set-pods-ready-timeout
           - *keep-training-v1
           - *drop-removed-gates
