@@ -243,6 +243,21 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
+  examples/job-controller:
+    dependencies:
+      '@aicr/cluster':
+        specifier: workspace:*
+        version: link:../../packages/cluster
+      '@aicr/resolver':
+        specifier: workspace:*
+        version: link:../../packages/resolver
+      '@aicr/schema':
+        specifier: workspace:*
+        version: link:../../packages/schema
+      '@aicr/validator':
+        specifier: workspace:*
+        version: link:../../packages/validator
+
   packages/bundler:
     dependencies:
       '@aicr/schema':
@@ -351,6 +366,9 @@ importers:
       '@aicr/schema':
         specifier: workspace:*
         version: link:../schema
+      '@kubernetes/client-node':
+        specifier: 'catalog:'
+        version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
 
   tools:
     devDependencies:

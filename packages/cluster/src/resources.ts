@@ -9,8 +9,12 @@ function resource(apiVersion: string, kind: string, plural: string, scope: 'name
   return { ...splitApiVersion(apiVersion), kind, plural, namespaced: scope === 'namespaced' };
 }
 
+const RBAC = 'rbac.authorization.k8s.io/v1';
+
 /** Kinds that every cluster serves, so they need no discovery. */
 export const RESOURCES = {
+  ClusterRole: resource(RBAC, 'ClusterRole', 'clusterroles', 'cluster'),
+  ClusterRoleBinding: resource(RBAC, 'ClusterRoleBinding', 'clusterrolebindings', 'cluster'),
   ConfigMap: resource('v1', 'ConfigMap', 'configmaps', 'namespaced'),
   CustomResourceDefinition: resource(
     'apiextensions.k8s.io/v1',
@@ -26,7 +30,10 @@ export const RESOURCES = {
   Namespace: resource('v1', 'Namespace', 'namespaces', 'cluster'),
   Node: resource('v1', 'Node', 'nodes', 'cluster'),
   Pod: resource('v1', 'Pod', 'pods', 'namespaced'),
+  Role: resource(RBAC, 'Role', 'roles', 'namespaced'),
+  RoleBinding: resource(RBAC, 'RoleBinding', 'rolebindings', 'namespaced'),
   Secret: resource('v1', 'Secret', 'secrets', 'namespaced'),
+  ServiceAccount: resource('v1', 'ServiceAccount', 'serviceaccounts', 'namespaced'),
   StatefulSet: resource('apps/v1', 'StatefulSet', 'statefulsets', 'namespaced'),
 } satisfies Record<string, Resource>;
 

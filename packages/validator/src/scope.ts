@@ -1,4 +1,12 @@
-import { type ComponentRef, enabledComponents, expectedOneOf, type Flaw, InputError, type Recipe } from '@aicr/schema';
+import {
+  type ComponentRef,
+  enabledComponents,
+  expectedOneOf,
+  type Flaw,
+  InputError,
+  READINESS_VALIDATOR,
+  type Recipe,
+} from '@aicr/schema';
 import { constraintFlaws } from './constraints/check.ts';
 
 export interface ValidateOptions {
@@ -10,8 +18,8 @@ export interface ValidateOptions {
   podChecks?: readonly string[];
 }
 
-/** Go AICR's names for what every run checks anyway. */
-const COVERED_CHECKS = ['operator-health', 'expected-resources', 'gpu-operator-version'];
+/** Our name, and Go AICR's, for what every run checks anyway. */
+const COVERED_CHECKS = [READINESS_VALIDATOR, 'operator-health', 'expected-resources', 'gpu-operator-version'];
 
 export function podChecksOf(recipe: Recipe): string[] {
   return (recipe.validation?.deployment?.checks ?? []).filter((name) => !COVERED_CHECKS.includes(name));

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ClusterError, type Connection, RESOURCES, type Reader } from '@aicr/cluster';
+import type { V1Job } from '@kubernetes/client-node';
+import type { Pod } from '../causes/pods.ts';
+import type { WithConditions } from '../objects.ts';
+import { errored, unreadable, type Verdict } from '../verdict.ts';
+import { hasStarted, type JobState, jobState, type KubeEvent } from './job-state.ts';
+import type { Exit } from './outcome.ts';
+import { CONTAINER_NAME } from './render.ts';
+
+export interface FollowOptions {
+  signal?: AbortSignal;
+  /** Called when what the Job is doing changes. */
+  onChange?(doing: string): void;
+  /** Called before each look. */
+  onTick?(): Promise<void>;
+}
+
+const MIN_INTERVAL_MS = 100;
+const MAX_INTERVAL_MS = 1500;
+
+// Lets the Job controller be the one to enforce the deadline, when it is running.
+const DEADLINE_SLACK_MS = 15_000;
+
+const LOG_LINES = 1000;
+const TRANSIENT = ['unreachable', 'timeout', 'api-error'];
+
+async function look(reader: Reader, name: string, namespace: string | undefined): Promise<JobState> {
+  // The Job first: once it has ended, a later list is sure to show how its pod did.
+  const job = await reader.get<WithConditions>(RESOURCES.Job, name, namespace);
+  const labelSelector = `batch.kubernetes.io/controller-uid=${job?.metadata.uid}`;
+  const [pod] = (await reader.list<Pod>(RESOURCES.Pod, { namespace, labelSelector })) ?? [];
+  if (hasStarted(pod)) return jobState(job, pod, []);
+  const fieldSelector = `involvedObject.uid=${(pod ?? job)?.metadata.uid}`;
+  // Events only explain, so the run goes on without the right to read them.
+  const events = await reader.list<KubeEvent>(RESOURCES.Event, { namespace, fieldSelector }).catch(() => []);
+  return jobState(job, pod, events ?? []);
+}
+
+function whileUnreachable(error: unknown): JobState {
+  if (error instanceof ClusterError && TRANSIENT.includes(error.reason))
+    return { is: 'under-way', doing: error.message };
+  return { is: 'lost', verdict: unreadable(error) };
+}
+
+/** Why aicr stopped waiting: the signal's reason, or else the Job's own deadline. */
+export function abortVerdict(signal: AbortSignal | undefined, doing: string): Verdict {
+  return !signal?.aborted || signal.reason?.name === 'TimeoutError'
+    ? errored('timeout', `time ran out (${doing})`)
+    : errored('interrupted', `the run was interrupted (${doing})`);
+}
+
+/** Waits for a created Job. Resolves to how its container ended, or to why there will be no answer. */
+export async function followJob(
+  connection: Connection,
+  job: V1Job,
+  options: FollowOptions = {},
+): Promise<Exit | Verdict> {
+  const { name = '', namespace = connection.namespace } = job.metadata ?? {};
+  const { signal } = options;
+  const start = performance.now();
+  const deadline = start + (job.spec?.activeDeadlineSeconds ?? Number.POSITIVE_INFINITY) * 1000 + DEADLINE_SLACK_MS;
+  let stuckSince: number | undefined;
+  let doing = 'created';
+
+  while (!signal?.aborted && performance.now() < deadline) {
+    await options.onTick?.();
+    const state = await look(connection.reader({ signal }), name, namespace).catch(whileUnreachable);
+    if (signal?.aborted) break;
+    if (state.is === 'lost') return state.verdict;
+    if (state.is === 'exited') {
+      const log = await connection.writer
+        .logs(state.pod, namespace, { container: CONTAINER_NAME, tailLines: LOG_LINES, signal })
+        .catch((error) => `${state.exit.log}\nits log is unreadable: ${unreadable(error).message}`);
+      return { ...state.exit, log };
+    }
+
+    const now = performance.now();
+    stuckSince = state.is === 'stuck' ? (stuckSince ?? now) : undefined;
+    if (state.is === 'stuck' && now - (stuckSince ?? now) >= state.graceMs) return state.verdict;
+    const latest = state.is === 'stuck' ? state.verdict.message : state.doing;
+    if (latest !== doing) options.onChange?.(latest);
+    doing = latest;
+    // Quick for a short Job, and light on the API server for a long one.
+    const intervalMs = Math.min(MAX_INTERVAL_MS, MIN_INTERVAL_MS + (now - start) / 10);
+    await sleep(intervalMs, undefined, { signal }).catch(() => {});
+  }
+  return abortVerdict(signal, doing);
+}

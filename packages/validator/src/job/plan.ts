@@ -1,0 +1,170 @@
+import {
+  InputError,
+  type Phase,
+  parseDurationMs,
+  type VALIDATOR_VARIABLES,
+  type Validator,
+  type ValidatorCatalog,
+} from '@aicr/schema';
+import type { V1EnvVar, V1ResourceRequirements, V1Toleration, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
+import { resolveImage } from './image.ts';
+import { checkNames, runLabels, safeName, shortHash, VALIDATOR_LABEL } from './names.ts';
+import { isReadiness, phaseValidators, podChecksIn, unknownValidator } from './select.ts';
+
+/** How the readiness validator judges, as the flags of `aicr validate` would say it. */
+export interface ReadinessSettings {
+  components?: readonly string[];
+  skipRollout?: boolean;
+  /** Keep looking for this long, rather than look once. */
+  wait?: { timeoutMs: number; stableForMs?: number };
+}
+
+/** Which validator to run. `{}` is aicr's own readiness validator. */
+export interface ValidationConfig extends ReadinessSettings {
+  /** A name from the catalog. `selectValidators` gives those that a recipe asks for. */
+  validator?: string;
+  /** With no `validator`: readiness for the deployment phase, and for another phase its only validator. */
+  phase?: Phase;
+}
+
+export interface JobOptions {
+  /** Left to the request that creates the Job if unset. */
+  namespace?: string;
+  /** Any text. It tells one run's objects from another's; the default is a hash of the other arguments. */
+  runId?: string;
+  /** The aicr image, for the readiness validator. Other validators run the image that the catalog gives them. */
+  image?: string;
+  /** Replaces the registry host of every image, as for a mirror. */
+  imageRegistry?: string;
+  imagePullSecrets?: string[];
+  serviceAccountName?: string;
+  tolerations?: V1Toleration[];
+  nodeSelector?: Record<string, string>;
+  /** Wins over the catalog and the defaults for each resource that it names. */
+  resources?: V1ResourceRequirements;
+}
+
+/** Advanced: its fields may change in any release. Inspect it, but render it only with `renderJobFromPlan`. */
+export interface JobPlan extends Omit<JobOptions, 'runId' | 'imageRegistry'> {
+  validatorName: string;
+  phase: Phase;
+  name: string;
+  labels: Record<string, string>;
+  image: string;
+  command?: string[];
+  args?: string[];
+  env: V1EnvVar[];
+  volumes: V1Volume[];
+  volumeMounts: V1VolumeMount[];
+  resources: V1ResourceRequirements;
+  readOnlyRootFilesystem: boolean;
+  deadlineSeconds: number;
+  ttlSeconds: number;
+}
+
+/** Each input is the ConfigMap key `<input>.yaml`, mounted in `/data/<input>`. */
+export type JobInput = 'recipe' | 'snapshot';
+
+export const inputKey = (input: JobInput) => `${input}.yaml`;
+export const inputPath = (input: JobInput) => `/data/${input}/${inputKey(input)}`;
+
+const DEFAULT_TIMEOUT_MS = 300_000;
+const TTL_SECONDS = 3600;
+const DEFAULT_RESOURCES = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '1', memory: '1Gi' } };
+
+function findValidator({ validator: name, phase }: ValidationConfig, catalog: ValidatorCatalog): Validator {
+  const wanted = phase ?? catalog.validators.find((validator) => validator.name === name)?.phase ?? 'deployment';
+  const candidates = phaseValidators(catalog, wanted);
+  const [first] = candidates;
+  if (name === undefined && first && (isReadiness(first) || candidates.length === 1)) return first;
+  const found = candidates.find((validator) => validator.name === name);
+  if (found) return found;
+  if (name !== undefined) throw new InputError(unknownValidator(name, catalog, wanted));
+  const choices = candidates.map((validator) => validator.name).join(', ');
+  throw new InputError(first ? `name one ${wanted} validator: ${choices}` : `the catalog has no ${wanted} validator`);
+}
+
+function readinessArgs({ components = [], skipRollout, wait }: ReadinessSettings, catalog: ValidatorCatalog): string[] {
+  return [
+    ...['job', 'run'],
+    ...components.map((name) => `--component=${name}`),
+    ...(skipRollout ? ['--skip=rollout'] : []),
+    ...(wait ? ['--wait', `--timeout=${wait.timeoutMs / 1000}s`] : []),
+    ...(wait?.stableForMs ? [`--stable-for=${wait.stableForMs / 1000}s`] : []),
+    // The Job reads no catalog, and must still tell a misspelt check from one that runs in another pod.
+    ...podChecksIn(catalog).map((name) => `--pod-check=${name}`),
+  ];
+}
+
+function resourcesOf({ resources: declared }: Validator, given: V1ResourceRequirements = {}): V1ResourceRequirements {
+  // A default limit below a given request would make the pod invalid, so a resource that is named loses both defaults.
+  const overridden = { ...given.requests, ...given.limits };
+  const side = (name: 'requests' | 'limits') => {
+    const inherited = Object.entries({ ...DEFAULT_RESOURCES[name], ...declared });
+    return { ...Object.fromEntries(inherited.filter(([resource]) => !(resource in overridden))), ...given[name] };
+  };
+  return { requests: side('requests'), limits: side('limits') };
+}
+
+function environment({ name, phase, env = [] }: Validator, runId: string, hasSnapshot: boolean): V1EnvVar[] {
+  const provided: Record<(typeof VALIDATOR_VARIABLES)[number], Omit<V1EnvVar, 'name'> | false> = {
+    AICR_RECIPE_PATH: { value: inputPath('recipe') },
+    AICR_SNAPSHOT_PATH: hasSnapshot && { value: inputPath('snapshot') },
+    AICR_VALIDATOR_NAME: { value: name },
+    AICR_VALIDATOR_PHASE: { value: phase },
+    AICR_RUN_ID: { value: safeName(runId) },
+    AICR_NAMESPACE: { valueFrom: { fieldRef: { fieldPath: 'metadata.namespace' } } },
+  };
+  return [...Object.entries(provided).flatMap(([name, source]) => (source ? { name, ...source } : [])), ...env];
+}
+
+/**
+ * Advanced: decides what `renderJob` would make, and does no I/O. It and `JobPlan` may change in any release, so use
+ * `renderJob` unless you need to look first.
+ */
+export function plan(
+  config: ValidationConfig,
+  catalog: ValidatorCatalog,
+  snapshotConfigMap: string | undefined,
+  recipeConfigMap: string,
+  options: JobOptions = {},
+): JobPlan {
+  const validator = findValidator(config, catalog);
+  const own = isReadiness(validator);
+  const image = (own && options.image) || validator.image;
+  if (!image)
+    throw new InputError('no aicr image is published, so name the one that you built: --image, or options.image');
+
+  const { namespace, serviceAccountName, imagePullSecrets, tolerations, nodeSelector } = options;
+  const inputs = Object.entries({ recipe: recipeConfigMap, ...(snapshotConfigMap && { snapshot: snapshotConfigMap }) });
+  checkNames(
+    options,
+    inputs.map(([, configMap]) => configMap),
+  );
+  const runId = options.runId || shortHash([config, validator, inputs, options]);
+  const timeoutMs =
+    (parseDurationMs(validator.timeout ?? '') ?? DEFAULT_TIMEOUT_MS) + ((own && config.wait?.timeoutMs) || 0);
+
+  return {
+    validatorName: validator.name,
+    phase: validator.phase,
+    name: safeName('aicr', validator.name, runId),
+    namespace,
+    labels: { ...runLabels(runId), [VALIDATOR_LABEL]: safeName(validator.name), 'aicr.run/phase': validator.phase },
+    image: resolveImage(image, options.imageRegistry),
+    command: own ? undefined : validator.command,
+    args: own ? readinessArgs(config, catalog) : validator.args,
+    env: environment(validator, runId, Boolean(snapshotConfigMap)),
+    volumes: inputs.map(([name, configMap]) => ({ name, configMap: { name: configMap } })),
+    volumeMounts: inputs.map(([name]) => ({ name, mountPath: `/data/${name}`, readOnly: true })),
+    resources: resourcesOf(validator, options.resources),
+    // Only our own image is known to write nothing.
+    readOnlyRootFilesystem: own,
+    deadlineSeconds: Math.ceil(timeoutMs / 1000),
+    ttlSeconds: TTL_SECONDS,
+    serviceAccountName,
+    imagePullSecrets,
+    tolerations,
+    nodeSelector,
+  };
+}

@@ -1,0 +1,27 @@
+import { ClusterError, RESOURCES, type Reader } from '@aicr/cluster';
+
+/**
+ * A reader for an account that has only the Roles of `renderAccess`.
+ *
+ * A namespace that does not exist can hold no Role, so reads in it are forbidden. It can hold no objects either, and
+ * that is the answer given here, as it would be to a user with wider rights.
+ */
+export function podReader(reader: Reader): Reader {
+  async function unlessMissing<T>(read: Promise<T>, namespace: string | undefined, nothing: T): Promise<T> {
+    try {
+      return await read;
+    } catch (error) {
+      if (!namespace || !(error instanceof ClusterError) || error.reason !== 'forbidden') throw error;
+      const mayExist = await reader.get(RESOURCES.Namespace, namespace).catch(() => true);
+      if (mayExist) throw error;
+      return nothing;
+    }
+  }
+  return {
+    ...reader,
+    list: (resource, options) => unlessMissing(reader.list(resource, options), options?.namespace, []),
+    get: (resource, name, namespace) => unlessMissing(reader.get(resource, name, namespace), namespace, undefined),
+    // A cluster-wide list would only be refused, and show up in the audit log as if the Job were prying.
+    prefetch() {},
+  };
+}

@@ -1,0 +1,132 @@
+import { randomBytes } from 'node:crypto';
+import { ClusterError, type Connection, onAbort } from '@aicr/cluster';
+import { InputError, summarise } from '@aicr/schema';
+import { buildReport, type ComponentReport, type Finding, type Report } from '../report.ts';
+import { errored, finding, unreadable, type Verdict } from '../verdict.ts';
+import { CreatedObjects } from './created.ts';
+import { abortVerdict, followJob } from './follow.ts';
+import { type RenderedRun, type RunConfig, renderRun } from './manifests.ts';
+import { RUN_LABEL, safeName } from './names.ts';
+import { describeExit, type Exit, reportOf, verdictOf } from './outcome.ts';
+import type { JobOptions } from './plan.ts';
+import { isReadiness, noValidators, selectValidators } from './select.ts';
+
+export interface RunOptions extends JobOptions {
+  /** Ends the run early. What it created is still removed, and the unfinished validators are `error` findings. */
+  signal?: AbortSignal;
+  /** Ends it the same way. Without it, only each validator's own timeout applies. */
+  timeoutMs?: number;
+  /** `false` keeps what the run created. */
+  cleanup?: boolean;
+  onProgress?(message: string): void;
+}
+
+type Outcomes = Map<string, Exit | Verdict>;
+
+const checkFinding = (name: string, verdict: Verdict) => finding('contract', { kind: 'Check', name }, verdict);
+
+function reportOfRun(context: string, outcomes: Outcomes): Report {
+  const findings: Finding[] = [];
+  const components: ComponentReport[] = [];
+  for (const [name, outcome] of outcomes) {
+    if ('status' in outcome) findings.push(checkFinding(name, outcome));
+    else if (!isReadiness({ name })) findings.push(checkFinding(name, verdictOf(outcome)));
+    else {
+      // Whatever its exit code, our own Job has answered only if it printed a report.
+      const report = reportOf(outcome);
+      const ranHere = ({ object }: Finding) => object?.kind === 'Check' && outcomes.has(object.name);
+      const noReport = () => checkFinding(name, errored('no-report', `gave no report, and ${describeExit(outcome)}`));
+      findings.push(...(report?.findings.filter((item) => !ranHere(item)) ?? [noReport()]));
+      components.push(...(report?.components ?? []));
+    }
+  }
+  return buildReport(context, findings, components);
+}
+
+// One at a time, since validators that measure or claim GPUs would disturb each other.
+async function runJobs(
+  connection: Connection,
+  run: RenderedRun,
+  created: CreatedObjects,
+  options: RunOptions,
+): Promise<Outcomes> {
+  const { signal, onProgress } = options;
+  const outcomes: Outcomes = new Map();
+  const setUpFailure = await setUp(connection, run, created, signal).catch(unreadable);
+  for (const { validator, access, job } of run.jobs) {
+    const runOne = async () => {
+      await created.create([...access, job], signal);
+      if (signal?.aborted) return abortVerdict(signal, 'not started');
+      return followJob(connection, job, {
+        signal,
+        onChange: (doing) => onProgress?.(`${validator.name}: ${doing}`),
+        onTick: () => created.createDeferred(signal),
+      });
+    };
+    outcomes.set(validator.name, setUpFailure ?? (await runOne().catch(unreadable)));
+  }
+  return outcomes;
+}
+
+async function setUp(
+  connection: Connection,
+  run: RenderedRun,
+  created: CreatedObjects,
+  signal?: AbortSignal,
+): Promise<undefined> {
+  // A read first, so that a cluster that is down leaves no write in doubt.
+  await connection.reader({ signal }).serverVersion();
+  await created.create(run.shared, signal).catch((error) => {
+    if (!(error instanceof ClusterError && error.reason === 'not-found')) throw error;
+    throw new InputError(
+      `namespace ${run.namespace} does not exist; create it, or name none to have one made for the run`,
+    );
+  });
+}
+
+// On Node 20, AbortSignal.any lets a time-out be collected before it fires.
+function withDeadline({ signal, timeoutMs }: RunOptions) {
+  const either = new AbortController();
+  const signals = [signal, timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs)].filter(
+    (it) => it !== undefined,
+  );
+  const release = onAbort(signals, () => either.abort(signals.find(({ aborted }) => aborted)?.reason));
+  return { signal: either.signal, release };
+}
+
+function removalCommand({ runId }: RenderedRun): string {
+  const kinds = 'job,configmap,serviceaccount,rolebinding,role,clusterrolebinding,clusterrole,namespace';
+  return `kubectl delete ${kinds} -A -l ${RUN_LABEL}=${safeName(runId)}`;
+}
+
+/**
+ * Runs a phase's validators as Jobs, removes what it created, and returns the report. Only bad input throws; a Job that
+ * gave no answer is an `error` finding. The run id is random unless given, so runs at the same time stay apart.
+ */
+export async function runInCluster(
+  connection: Connection,
+  config: RunConfig,
+  options: RunOptions = {},
+): Promise<Report> {
+  const { recipe, catalog, phase = 'deployment' } = config;
+  if (selectValidators(recipe, catalog, phase).length === 0) {
+    const nothing = finding('contract', undefined, errored('no-validators', noValidators(phase)));
+    return buildReport(connection.context, [nothing], []);
+  }
+  const run = renderRun(config, { ...options, runId: options.runId || randomBytes(5).toString('hex') });
+  const created = new CreatedObjects(connection);
+  const { cleanup = true, onProgress } = options;
+  const { signal, release } = withDeadline(options);
+  try {
+    return reportOfRun(connection.context, await runJobs(connection, run, created, { signal, onProgress }));
+  } finally {
+    release();
+    if (created.size > 0 && cleanup) {
+      onProgress?.('removing what the run created');
+      const problems = await created.remove();
+      if (problems.length > 0) onProgress?.(`warning: ${summarise(problems, 1)}. To finish: ${removalCommand(run)}`);
+    } else if (created.size > 0) {
+      onProgress?.(`kept the Jobs in namespace ${run.namespace}. To remove the run: ${removalCommand(run)}`);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import { isDnsLabel } from '@aicr/schema';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import {
+  plan,
+  renderAccess,
+  renderJob,
+  renderJobFromPlan,
+  renderRun,
+  runObjects,
+  selectValidators,
+} from '../src/job/index.ts';
+
+const image = 'registry.example.com/team/aicr:1';
+const probe = { name: 'probe', phase: 'conformance', image: 'ghcr.io/example/probe:2' };
+const catalogOf = (...validators) => ({ apiVersion: 'aicr.run/v1', kind: 'ValidatorCatalog', validators });
+const catalog = catalogOf(probe, { ...probe, name: 'smi', phase: 'deployment' });
+const recipe = { componentRefs: [{ name: 'shop', readiness: { namespace: 'shop' } }] };
+const podOf = (job) => job.spec.template.spec;
+const containerOf = (job) => podOf(job).containers[0];
+const variables = (job) => Object.fromEntries(containerOf(job).env.map(({ name, value }) => [name, value]));
+const probeJob = (entry, options = {}) =>
+  renderJob({ validator: 'probe' }, catalogOf({ ...probe, ...entry }), undefined, 'recipe', options);
+
+describe('renderJob', () => {
+  it('is the rendering of the plan, which is the same for the same arguments', () => {
+    const args = [{}, catalog, 'snapshot', 'recipe', { image }];
+    expect(renderJob(...args)).toEqual(renderJobFromPlan(plan(...args)));
+    expect(plan({}, catalog, 'snapshot', 'another', { image }).name).not.toBe(plan(...args).name);
+  });
+
+  it('mounts a snapshot, and names it, only if there is one', () => {
+    const [withOne, without] = ['snap', undefined].map((name) => renderJob({}, catalog, name, 'recipe', { image }));
+    expect(variables(withOne)).toMatchObject({
+      AICR_RECIPE_PATH: '/data/recipe/recipe.yaml',
+      AICR_SNAPSHOT_PATH: '/data/snapshot/snapshot.yaml',
+    });
+    expect(podOf(withOne).volumes.map(({ configMap }) => configMap.name)).toEqual(['recipe', 'snap']);
+    expect(variables(without)).not.toHaveProperty('AICR_SNAPSHOT_PATH');
+    expect(podOf(without).volumes).toHaveLength(1);
+  });
+
+  it('takes each option, and shares no object with its caller', () => {
+    const placement = {
+      serviceAccountName: 'robot',
+      tolerations: [{ operator: 'Exists' }],
+      nodeSelector: { pool: 'cpu' },
+    };
+    const job = probeJob({}, { ...placement, image, namespace: 'checks', runId: 'r1', imagePullSecrets: ['pull'] });
+    expect(job.metadata).toMatchObject({ name: 'aicr-probe-r1', namespace: 'checks' });
+    expect(podOf(job)).toMatchObject({ ...placement, imagePullSecrets: [{ name: 'pull' }] });
+    expect(containerOf(job).image).toBe(probe.image);
+    expect(podOf(job).tolerations).not.toBe(placement.tolerations);
+  });
+
+  it('lets options win for the resources that they name, and keeps the GPUs', () => {
+    const job = probeJob(
+      { resources: { cpu: '4', 'nvidia.com/gpu': '8' } },
+      { resources: { requests: { memory: '64Gi' } } },
+    );
+    expect(containerOf(job).resources).toEqual({
+      requests: { cpu: '4', memory: '64Gi', 'nvidia.com/gpu': '8' },
+      limits: { cpu: '4', 'nvidia.com/gpu': '8' },
+    });
+  });
+
+  it('adds the wait to the deadline', () => {
+    const job = renderJob({ wait: { timeoutMs: 90_500, stableForMs: 5000 } }, catalog, undefined, 'recipe', { image });
+    expect(job.spec.activeDeadlineSeconds).toBe(391);
+    expect(containerOf(job).args).toEqual([
+      'job',
+      'run',
+      '--wait',
+      '--timeout=90.5s',
+      '--stable-for=5s',
+      '--pod-check=smi',
+    ]);
+  });
+
+  it.each([
+    ['ghcr.io/example/probe:2', 'mirror.example.com:5000/cache/example/probe:2'],
+    ['localhost/probe', 'mirror.example.com:5000/cache/probe'],
+    ['example/probe', 'mirror.example.com:5000/cache/example/probe'],
+    ['busybox:1.36', 'mirror.example.com:5000/cache/library/busybox:1.36'],
+    [`a.io/b@sha256:${'0'.repeat(64)}`, `mirror.example.com:5000/cache/b@sha256:${'0'.repeat(64)}`],
+  ])('moves %s to a mirror', (image, mirrored) => {
+    expect(containerOf(probeJob({ image }, { imageRegistry: 'mirror.example.com:5000/cache/' })).image).toBe(mirrored);
+  });
+
+  it.each([
+    [{}, {}, 'no aicr image is published'],
+    [{}, { image: 'https://example.com/aicr' }, 'expected a reference'],
+    [{}, { image, namespace: 'Checks' }, '"Checks" is not a valid name for a namespace'],
+    [{ validator: 'prboe', phase: 'conformance' }, {}, 'unknown conformance validator "prboe"; expected probe'],
+    [{ validator: 'probe', phase: 'performance' }, {}, 'a validator of the conformance phase'],
+    [{ phase: 'performance' }, {}, 'the catalog has no performance validator'],
+  ])('refuses %j with %j', (config, options, message) => {
+    expect(() => renderJob(config, catalog, undefined, 'recipe', options)).toThrow(message);
+  });
+});
+
+describe('renderRun', () => {
+  it('gives valid names and labels, distinct for distinct runs, whatever the text', () => {
+    const text = fc.string({ minLength: 1, maxLength: 300, unit: fc.constantFrom(...'aZ9-._/ é'), size: 'max' });
+    const property = fc.property(text, text, (name, runId) => {
+      const config = {
+        recipe: { ...recipe, validation: { conformance: { checks: [name] } } },
+        catalog: catalogOf({ ...probe, name }),
+        phase: 'conformance',
+      };
+      const [one, other] = [runId, `${runId}.`].map((id) => runObjects(renderRun(config, { runId: id })));
+      const words = one.flatMap(({ metadata }) => [metadata.name, ...Object.values(metadata.labels)]);
+      expect(words.filter((word) => !isDnsLabel(word))).toEqual([]);
+      expect(one.filter(({ metadata }, index) => metadata.name === other[index].metadata.name)).toEqual([]);
+    });
+    fc.assert(property, { seed: 6, numRuns: 200 });
+  });
+
+  it('makes no namespace or RBAC where the caller has its own', () => {
+    const run = renderRun({ recipe, catalog }, { image, namespace: 'checks', serviceAccountName: 'robot' });
+    expect(runObjects(run).map(({ kind }) => kind)).toEqual(['ConfigMap', 'Job']);
+  });
+
+  it.each([
+    [{ phase: 'conformance' }, {}, 'names no validator'],
+    [{ snapshot: '{}' }, {}, 'nothing would read the snapshot'],
+    [{ components: ['shpo'] }, {}, 'not an enabled component'],
+    [{ recipe: { ...recipe, note: 'x'.repeat(2 ** 20) } }, {}, 'a ConfigMap holds at most 1024 KiB'],
+    [{}, { imagePullSecrets: ['pull'] }, 'cannot be in a new namespace'],
+  ])('refuses case %#', (config, options, message) => {
+    expect(() => renderRun({ recipe, catalog, ...config }, { image, ...options })).toThrow(message);
+  });
+});
+
+it.each([
+  ['deployment', undefined, ['readiness']],
+  ['deployment', ['operator-health', 'check-nvidia-smi', 'readiness', 'smi'], ['readiness', 'smi']],
+  ['conformance', undefined, []],
+  ['conformance', ['probe', 'probe'], ['probe']],
+])('the %s checks %j select %j', (phase, checks, names) => {
+  const selected = selectValidators({ ...recipe, validation: { [phase]: { checks } } }, catalog, phase);
+  expect(selected.map(({ name }) => name)).toEqual(names);
+});
+
+it('allows only the named workloads, each under its own kind', () => {
+  const workloads = [
+    { kind: 'DaemonSet', name: 'agent' },
+    { kind: 'Deployment', name: 'web' },
+  ];
+  const named = { componentRefs: [{ name: 'shop', readiness: { namespace: 'shop', workloads } }] };
+  const objects = renderAccess({ name: 'readiness' }, named, { name: 'robot', namespace: 'checks' });
+  expect(objects.find(({ kind }) => kind === 'Role').rules).toEqual([
+    { apiGroups: ['apps'], resources: ['daemonsets'], resourceNames: ['agent'], verbs: ['get'] },
+    { apiGroups: ['apps'], resources: ['deployments'], resourceNames: ['web'], verbs: ['get'] },
+    { apiGroups: [''], resources: ['events', 'pods'], verbs: ['list'] },
+  ]);
+});
