@@ -1,4 +1,5 @@
 import { run } from '@oclif/core';
+import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
 
 export { COMMANDS } from './commands/index.ts';
@@ -12,4 +13,6 @@ export async function main(root: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error);
   }
+  // In a validator's pod, 2 means "skip". Done here so that it covers a bad flag and an unknown command too.
+  if (process.env.AICR_VALIDATOR_NAME && process.exitCode === EXIT.badInput) process.exitCode = EXIT.couldNotCheck;
 }

@@ -28,7 +28,7 @@ const TOLERATION = new RegExp(
 
 /** Reads the `key=value` selectors and `key[=value][:effect]` tolerations of one pool's flags. */
 export function parseNodePool(
-  pool: keyof Scheduling,
+  pool: string,
   selectors: readonly string[] = [],
   tolerations: readonly string[] = [],
 ): NodePool {

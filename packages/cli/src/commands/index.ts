@@ -1,4 +1,5 @@
 import { Bundle } from './bundle.ts';
+import { JobRender, JobRun } from './job.ts';
 import { Lint } from './lint.ts';
 import { NodeGateManifests, NodeGatePlan, NodeGateRun } from './node-gate.ts';
 import { Recipe } from './recipe.ts';
@@ -10,6 +11,8 @@ import { Validate } from './validate.ts';
 /** A colon in an id separates a topic from its command: `job:render` is typed `aicr job render`. */
 export const COMMANDS = {
   bundle: Bundle,
+  'job:render': JobRender,
+  'job:run': JobRun,
   lint: Lint,
   'node-gate:manifests': NodeGateManifests,
   'node-gate:plan': NodeGatePlan,

@@ -11,6 +11,7 @@ import {
   REPORT_FORMATS,
   recipeFlag,
 } from './flags.ts';
+import { jobFlags } from './job-flags.ts';
 
 export const VALIDATE_FORMATS = [...REPORT_FORMATS, 'ctrf', 'junit'] as const;
 
@@ -23,6 +24,7 @@ export class Validate extends AicrCommand {
     '<%= config.bin %> validate -r bundle --wait --timeout 20m --stable-for 1m',
     '<%= config.bin %> validate -r recipe.yaml --snapshot snapshot.json --format junit -o report.xml',
     '<%= config.bin %> validate -r recipe-from-go-aicr.yaml --hydrate --context prod-east --context prod-west',
+    '<%= config.bin %> validate -r recipe.yaml --in-cluster --image registry.example.com/aicr:0.1.0',
   ];
   static override flags = {
     recipe: recipeFlag,
@@ -30,8 +32,17 @@ export class Validate extends AicrCommand {
     snapshot: Flags.string({
       char: 's',
       helpValue: 'FILE',
-      exclusive: ['kubeconfig', 'context', 'wait', 'stable-for'],
-      summary: 'Judge a file from aicr snapshot, or a kubectl dump, instead of a live cluster.',
+      relationships: [
+        {
+          type: 'none',
+          flags: ['kubeconfig', 'context', 'wait', 'stable-for'].map((name) => ({
+            name,
+            when: async (flags: Record<string, unknown>) => !flags['in-cluster'],
+          })),
+        },
+      ],
+      summary:
+        'Judge a file from aicr snapshot, or a kubectl dump, instead of a live cluster. With --in-cluster, mount it for the validators.',
     }),
     hydrate: Flags.boolean({
       summary: "Fill the contracts that the recipe lacks from the catalog, as Go AICR's recipes need.",
@@ -44,11 +55,21 @@ export class Validate extends AicrCommand {
     }),
     skip: Flags.option({ options: ['rollout'] as const })({ summary: 'Judge workloads by their pod counts alone.' }),
     wait: Flags.boolean({ summary: 'Keep looking until the stack is ready or the time is up.' }),
-    timeout: durationFlag({ summary: 'The deadline for each cluster. Defaults to 1m, or 10m when waiting.' }),
+    timeout: durationFlag({
+      summary: 'The deadline for each cluster. Defaults to 1m, or 10m when waiting. Jobs have their own.',
+    }),
     'stable-for': durationFlag({ summary: 'Wait until the stack has stayed ready for this long.' }),
     'fail-on-error': failOnErrorFlag,
     format: formatFlag(VALIDATE_FORMATS),
     output: outputFlag,
+    'in-cluster': Flags.boolean({ helpGroup: 'JOB', summary: "Run the phase's validators as Jobs in the cluster." }),
+    ...jobFlags(['in-cluster']),
+    cleanup: Flags.boolean({
+      helpGroup: 'JOB',
+      allowNo: true,
+      dependsOn: ['in-cluster'],
+      summary: 'Remove what the run created (the default).',
+    }),
     ...fleetFlags,
     ...catalogFlags,
   };

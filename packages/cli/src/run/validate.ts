@@ -1,4 +1,4 @@
-import { InputError, locate, type Recipe, readArtifact } from '@aicr/schema';
+import { InputError, locate, type Recipe, readArtifact, readValidatorCatalog } from '@aicr/schema';
 import {
   chosenComponents,
   fleetStatus,
@@ -32,13 +32,30 @@ async function readRecipe(flags: Flags, options: ValidateOptions): Promise<Recip
   return hydrateRecipe(recipe, loadCatalog(catalogOptions(flags)));
 }
 
-async function waitForClusters(recipe: Recipe, flags: Flags, options: ValidateOptions): Promise<Report[]> {
+/** The validators of --data that a recipe may name. The built-in catalog has none, so it is not worth loading. */
+async function podChecks(flags: Flags): Promise<string[]> {
+  if (flags.data === undefined) return [];
+  const [{ loadCatalog }, { podChecksIn }] = await Promise.all([
+    import('@aicr/resolver'),
+    import('@aicr/validator/job'),
+  ]);
+  return podChecksIn(readValidatorCatalog(loadCatalog(catalogOptions(flags)).files));
+}
+
+type Wait = { timeoutMs: number; stableForMs: number };
+
+export function waitSettings(flags: Pick<Flags, 'wait' | 'timeout' | 'stable-for'>): Wait | undefined {
+  if (!flags.wait && flags['stable-for'] === undefined) return undefined;
   const { timeout: timeoutMs = DEFAULT_WAIT_MS, 'stable-for': stableForMs = 0 } = flags;
   if (stableForMs >= timeoutMs)
     throw new InputError('--stable-for must be shorter than --timeout, which defaults to 10m');
-  const progress = waitProgress(stableForMs);
+  return { timeoutMs, stableForMs };
+}
+
+async function waitForClusters(recipe: Recipe, flags: Flags, options: ValidateOptions & Wait): Promise<Report[]> {
+  const progress = waitProgress(options.stableForMs);
   try {
-    const waitOptions = { ...options, timeoutMs, stableForMs, onProgress: progress.update };
+    const waitOptions = { ...options, onProgress: progress.update };
     return await forEachCluster(
       flags,
       (connection) => waitUntilReady(recipe, connection, waitOptions),
@@ -49,11 +66,19 @@ async function waitForClusters(recipe: Recipe, flags: Flags, options: ValidateOp
   }
 }
 
-async function judge(recipe: Recipe, flags: Flags, options: ValidateOptions): Promise<Report[]> {
+async function judge(flags: Flags): Promise<Report[]> {
+  if (flags['in-cluster']) return (await import('./validate-in-cluster.ts')).validateInCluster(flags);
   if (flags.phase !== 'deployment')
     throw new InputError(`--phase ${flags.phase} runs validators in pods, so it needs --in-cluster`);
+  const options = {
+    components: flags.component,
+    skipRollout: flags.skip === 'rollout',
+    podChecks: await podChecks(flags),
+  };
+  const recipe = await readRecipe(flags, options);
   if (flags.snapshot !== undefined) return [await validate(recipe, readSnapshot(flags.snapshot).reader, options)];
-  if (flags.wait || flags['stable-for'] !== undefined) return waitForClusters(recipe, flags, options);
+  const wait = waitSettings(flags);
+  if (wait) return waitForClusters(recipe, flags, { ...options, ...wait });
   const deadline = () => ({ signal: AbortSignal.timeout(flags.timeout ?? DEFAULT_TIMEOUT_MS) });
   return forEachCluster(
     flags,
@@ -64,11 +89,14 @@ async function judge(recipe: Recipe, flags: Flags, options: ValidateOptions): Pr
 
 export async function runValidate(flags: Flags, version: string): Promise<ExitCode> {
   const startMs = Date.now();
-  const options = { components: flags.component, skipRollout: flags.skip === 'rollout' };
-  const reports = await judge(await readRecipe(flags, options), flags, options);
+  const reports = await judge(flags);
 
   const run = { version, startMs, stopMs: Date.now(), paint: paintFor(flags.output) };
   await writeResult(formatReadiness(reports, chooseFormat(VALIDATE_FORMATS, flags), run), flags.output);
+  return readinessExitCode(reports, flags['fail-on-error']);
+}
+
+export function readinessExitCode(reports: readonly Report[], failOnError: boolean): ExitCode {
   const unchecked = reports.some(({ status, summary }) => status === 'unknown' || summary.errors > 0);
-  return verdictExitCode({ failed: fleetStatus(reports) === 'not-ready', unchecked }, flags['fail-on-error']);
+  return verdictExitCode({ failed: fleetStatus(reports) === 'not-ready', unchecked }, failOnError);
 }

@@ -59,9 +59,10 @@ function tally(findings: readonly Finding[]): string {
 
 function items(findings: readonly Finding[]): Item[] {
   const told = new Set<string>();
-  // An idle DaemonSet is an expected part of a healthy stack.
+  // An idle DaemonSet is an expected part of a healthy stack. A validator that passes may have a measurement to show.
   const notable = findings.filter(
-    ({ status, reason }) => status !== 'passed' && reason !== 'idle' && reason !== 'not-chosen',
+    ({ status, reason }) =>
+      (status !== 'passed' || reason === 'validator-passed') && reason !== 'idle' && reason !== 'not-chosen',
   );
   return [...groupBy(notable, describeFinding)].flatMap(([text, [finding]]) => {
     if (!finding) return [];
@@ -88,6 +89,7 @@ function sections(report: Report, prefix = ''): Outline['sections'] {
 function clusterOutline(report: Report): Outline {
   const { context, status, components, findings, summary } = report;
   const checks = tally(allFindings(report));
+  const counted = components.length > 0 ? `${summary.ready} of ${plural(summary.components, 'component')} ready; ` : '';
   return {
     heading: `Context: ${context}`,
     header: ['COMPONENT', 'STATUS', 'CHECKS'],
@@ -97,7 +99,7 @@ function clusterOutline(report: Report): Outline {
     ],
     sections: sections(report),
     closing: {
-      text: `${VERDICTS[status]}: ${summary.ready} of ${plural(summary.components, 'component')} ready; ${checks || 'nothing was checked'}.`,
+      text: `${VERDICTS[status]}: ${counted}${checks || 'nothing was checked'}.`,
       tone: STATUS_CELLS[status].tone,
     },
   };

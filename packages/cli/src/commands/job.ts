@@ -1,0 +1,71 @@
+import { Flags } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { catalogFlags, durationFlag, formatFlag, outputFlag, recipeFlag } from './flags.ts';
+import { jobFlags } from './job-flags.ts';
+import { Validate } from './validate.ts';
+
+export const MANIFEST_FORMATS = ['yaml', 'json'] as const;
+
+const readinessFlags = {
+  component: Validate.flags.component,
+  skip: Validate.flags.skip,
+  wait: Validate.flags.wait,
+  timeout: durationFlag({ summary: 'How long to wait. Defaults to 10m.' }),
+  'stable-for': Validate.flags['stable-for'],
+};
+
+export class JobRender extends AicrCommand {
+  static override summary = 'Print the Jobs that validate a recipe from inside a cluster.';
+  static override description =
+    'Prints a namespace, ConfigMaps, least-privilege RBAC and one Job for each validator, for kubectl apply or GitOps. It reads no cluster, and the same input gives the same output.';
+  static override examples = [
+    '<%= config.bin %> job render -r recipe.yaml --image registry.example.com/aicr:0.1.0 | kubectl apply -f -',
+    '<%= config.bin %> job render -r bundle --image registry.example.com/aicr:0.1.0 --wait --namespace platform -o validate.yaml',
+    '<%= config.bin %> job render -r recipe.yaml --phase conformance --data ./my-catalog',
+  ];
+  static override flags = {
+    recipe: recipeFlag,
+    phase: Validate.flags.phase,
+    hydrate: Validate.flags.hydrate,
+    snapshot: Flags.string({
+      char: 's',
+      helpValue: 'FILE',
+      summary: "A snapshot to mount for the catalog's validators.",
+    }),
+    ...readinessFlags,
+    format: formatFlag(MANIFEST_FORMATS),
+    output: outputFlag,
+    ...jobFlags(),
+    'run-id': Flags.string({
+      helpGroup: 'JOB',
+      helpValue: 'TEXT',
+      summary: "What sets this run's objects apart from another's. Defaults to a hash of the input.",
+    }),
+    ...catalogFlags,
+  };
+
+  async run() {
+    const { flags } = await this.parse(JobRender);
+    return (await import('../run/job-render.ts')).runJobRender(flags);
+  }
+}
+
+export class JobRun extends AicrCommand {
+  static override summary = 'Validate readiness from inside a pod. This is what the readiness Job runs.';
+  static override description =
+    'Reads the recipe at $AICR_RECIPE_PATH and no catalog. Prints the table, then the report as one line of JSON.';
+  static override examples = ['<%= config.bin %> job run --wait --timeout 20m'];
+  static override flags = {
+    ...readinessFlags,
+    'pod-check': Flags.string({
+      helpValue: 'NAME',
+      multiple: true,
+      summary: 'A check that the recipe may name, and that runs in a Job of its own.',
+    }),
+  };
+
+  async run() {
+    const { flags } = await this.parse(JobRun);
+    return (await import('../run/job-run.ts')).runJobRun(flags);
+  }
+}

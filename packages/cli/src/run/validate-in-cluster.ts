@@ -1,0 +1,37 @@
+import { type Report, unconnectedReport } from '@aicr/validator';
+import { renderRun, runInCluster, selectValidators } from '@aicr/validator/job';
+import type { FlagsOf } from '../commands/flags.ts';
+import type { Validate } from '../commands/validate.ts';
+import { notice } from '../print/notice.ts';
+import { forEachCluster } from './clusters.ts';
+import { jobOptions, readRunConfig } from './job-input.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+// A Job that waits starts its own clock only once its pod runs, and it is the Job that can say what is still unready.
+const POD_START_MS = 60_000;
+
+export async function validateInCluster(flags: FlagsOf<typeof Validate>): Promise<Report[]> {
+  const config = readRunConfig(flags);
+  const options = { ...jobOptions(flags), cleanup: flags.cleanup };
+  // Rendered once beforehand, so that bad input is reported as that and not as the trouble of some cluster.
+  if (selectValidators(config.recipe, config.catalog, flags.phase).length > 0) renderRun(config, options);
+  const timeoutMs = flags.timeout === undefined ? undefined : flags.timeout + (config.wait ? POD_START_MS : 0);
+
+  // A repeated signal does not cut the clean-up short: npx and pnpm pass on a Ctrl-C that the terminal has sent already.
+  const interruption = new AbortController();
+  const interrupt = () => interruption.abort();
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    return await forEachCluster(
+      flags,
+      (connection) => {
+        const onProgress = (message: string) => notice(`${connection.context}: ${message}`);
+        return runInCluster(connection, config, { ...options, timeoutMs, signal: interruption.signal, onProgress });
+      },
+      unconnectedReport,
+    );
+  } finally {
+    for (const name of SIGNALS) process.off(name, interrupt);
+  }
+}

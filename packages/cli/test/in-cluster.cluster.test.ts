@@ -1,0 +1,311 @@
+import { join } from 'node:path';
+import { loadCatalog, resolveRecipe } from '@aicr/resolver';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { gpuNode, namespace, standInStack, workload } from '../../../tools/stack/index.ts';
+import { binary, startCluster, type TestCluster, waitFor } from '../../../tools/test-cluster/index.ts';
+import { aicr, BIN, folderWith, startAicr } from './helpers.ts';
+
+const IMAGE = 'registry.example.com/aicr:test';
+const SHELL = 'registry.example.com/shell:test';
+const KINDS = 'namespace,configmap,serviceaccount,role,rolebinding,clusterrole,clusterrolebinding,job,pod';
+
+const criteria = { service: 'eks', accelerator: 'h100', os: 'ubuntu', intent: 'inference', platform: 'dynamo' };
+const stack = resolveRecipe(loadCatalog(), criteria);
+const component = (name) => ({ name, namespace: name, readiness: { namespace: name } });
+const small = { componentRefs: [component('shop')] };
+const saved = (recipe) => join(folderWith({ 'recipe.yaml': recipe }), 'recipe.yaml');
+
+let cluster: TestCluster;
+const start = (args) => startAicr(['validate', '--format=json', ...args], { env: { KUBECONFIG: cluster.kubeconfig } });
+const inProcess = (recipe, ...args) => start(['-r', saved(recipe), ...args]).done;
+// In a namespace that exists, a run need not wait for the namespace controller.
+const startJobs = (recipe, ...args) => start(['-r', saved(recipe), '--in-cluster', '-n', 'strict', ...args]);
+const inCluster = (recipe, ...args) => startJobs(recipe, '--image', IMAGE, ...args).done;
+const inOwnNamespace = (recipe, ...args) => start(['-r', saved(recipe), '--in-cluster', '--image', IMAGE, ...args]);
+const leftBehind = (kinds = KINDS) => cluster.kubectl(['get', kinds, '-A', '-l', 'aicr.run/run-id', '-o', 'name']);
+const isValidator = (pod) => pod.metadata.labels?.['aicr.run/validator'] !== undefined;
+const said = (run, text) => waitFor(() => run.output.stderr.includes(text));
+
+beforeAll(async () => {
+  cluster = await startCluster({ controllers: true });
+  cluster.kubelet.addImage(IMAGE, [process.execPath, BIN]);
+  cluster.kubelet.addImage(SHELL, ['sh', '-c']);
+  await Promise.all(['gpu-1', 'gpu-2'].map((name) => cluster.addNode(gpuNode(name))));
+  const strict = {
+    ...namespace('strict'),
+    metadata: { name: 'strict', labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } },
+  };
+  await cluster.apply([...standInStack(stack), ...standInStack(small), strict]);
+  expect((await inProcess(stack, '--wait', '--timeout=2m')).code).toBe(0);
+});
+afterAll(() => cluster?.stop());
+afterEach(async () => {
+  await cluster.kubelet.reset();
+  await waitFor(async () => (await leftBehind()) === '', { timeoutMs: 30_000 });
+});
+
+describe('the readiness Job', () => {
+  it('reports a ready stack as in-process, twice at once, and leaves nothing', async () => {
+    const expected = (await inProcess(stack)).json();
+    for (const run of await Promise.all([inOwnNamespace(stack).done, inOwnNamespace(stack).done])) {
+      expect(run.json()).toEqual(expected);
+      expect(run.code).toBe(0);
+    }
+    expect(await leftBehind()).toBe('');
+  });
+
+  it('reports an unready stack as in-process, with causes', async () => {
+    await cluster.kubelet.set('crash-looping', 'cert-manager-webhook');
+    await waitFor(async () => (await inProcess(stack)).code === 1);
+    const run = await inCluster(stack);
+    expect(run.json()).toEqual((await inProcess(stack)).json());
+    expect(run).toMatchObject({ code: 1, stdout: expect.stringContaining('crash-loop') });
+    expect(run.json().summary.errors).toBe(0);
+  });
+
+  it("reports a namespace that does not exist as in-process, and passes on aicr's own flags", async () => {
+    const named = {
+      ...component('named'),
+      readiness: { namespace: 'named', workloads: [{ kind: 'DaemonSet', name: 'agent' }] },
+    };
+    const expecting = {
+      name: 'expecting',
+      expectedResources: [{ kind: 'Deployment', name: 'web', namespace: 'elsewhere' }],
+    };
+    const recipe = {
+      componentRefs: [component('shop'), component('absent'), named, expecting, component('unchosen')],
+      constraints: [{ name: 'Deployment.absent.version', value: '>= 1' }],
+    };
+    const flags = ['--skip=rollout', '--component=shop,absent,named,expecting'];
+    const run = await inCluster(recipe, ...flags);
+    expect(run.json()).toEqual((await inProcess(recipe, ...flags)).json());
+    expect(run.json()).toMatchObject({ status: 'not-ready', summary: { errors: 0, components: 4 } });
+  });
+
+  it('waits for a stack whose namespace comes later', async () => {
+    const run = startJobs({ componentRefs: [component('late')] }, '--image', IMAGE, '--wait', '--timeout=1m');
+    await said(run, 'readiness: running');
+    await cluster.apply([namespace('late'), workload('Deployment', 'late', 'web')]);
+    expect((await run.done).code).toBe(0);
+  });
+
+  it('has an account that can read no Secret and write nothing, and --no-cleanup keeps it', async () => {
+    const { stderr } = await inCluster(stack, '--no-cleanup');
+    const [account] = (await leftBehind('serviceaccount')).match(/(?<=\/).+/);
+    const kubeconfig = await cluster.kubeconfigFor({ serviceAccount: account, namespace: 'strict' });
+    const may = async (...args) =>
+      (await cluster.run('kubectl', ['--kubeconfig', kubeconfig, 'auth', 'can-i', ...args])).status === 0;
+    expect(await may('list', 'pods', '-n', 'cert-manager')).toBe(true);
+    expect(await may('list', 'pods', '-n', 'shop')).toBe(false);
+    expect(await may('get', 'secrets', '-n', 'cert-manager')).toBe(false);
+    expect(await may('patch', 'deployments', '-n', 'cert-manager')).toBe(false);
+    const { items } = JSON.parse(
+      await cluster.kubectl(['get', 'role,clusterrole', '-A', '-l', 'aicr.run/run-id', '-o', 'json']),
+    );
+    const rules = items.flatMap((role) => role.rules);
+    expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(['get', 'list']));
+    expect(rules.flatMap(({ resources }) => resources).filter((name) => /secret|\*/.test(name))).toEqual([]);
+    await cluster.kubectl(/kubectl (delete .*)/.exec(stderr)[1].split(' '));
+  });
+
+  it.each([
+    { when: 'exits 2', script: 'echo "error: bad flag"; exit 2', message: 'exited 2: error: bad flag' },
+    { when: 'exits 0 with no report', script: 'true', message: 'exited 0' },
+    { when: 'is killed', script: 'kill -9 $$', message: 'exited 137' },
+  ])('is an error, not a skip or a pass, when it $when', async ({ script, message }) => {
+    cluster.kubelet.addImage('registry.example.com/other:1', ['sh', '-c', script]);
+    const run = await startJobs(small, '--image', 'registry.example.com/other:1').done;
+    expect(run.json().findings).toMatchObject([
+      { status: 'error', reason: 'no-report', message: expect.stringContaining(message) },
+    ]);
+    expect(run.code).toBe(3);
+  });
+});
+
+describe('a run that cannot finish', () => {
+  const reasonOf = (run) => ({ code: run.code, ...run.json().findings[0] });
+
+  it('names an image that cannot be pulled', async () => {
+    await cluster.kubelet.set('unpullable', IMAGE);
+    expect(reasonOf(await inCluster(small))).toMatchObject({
+      code: 3,
+      reason: 'image-pull',
+      message: expect.stringContaining(IMAGE),
+    });
+  });
+
+  it('says why its pod cannot be scheduled', async () => {
+    const run = await inCluster(small, '--job-node-selector', 'pool=none');
+    expect(reasonOf(run)).toMatchObject({
+      code: 3,
+      reason: 'unschedulable',
+      message: expect.stringContaining('0/2 nodes'),
+    });
+  });
+
+  it('says why its pod is refused', async () => {
+    const hard = { pods: '0' };
+    await cluster.apply([
+      namespace('full'),
+      {
+        apiVersion: 'v1',
+        kind: 'ResourceQuota',
+        metadata: { name: 'none', namespace: 'full' },
+        spec: { hard },
+        status: { hard, used: hard },
+      },
+    ]);
+    const run = await inOwnNamespace(small, '-n', 'full').done;
+    expect(reasonOf(run)).toMatchObject({
+      code: 3,
+      reason: 'admission-refused',
+      message: expect.stringContaining('exceeded quota'),
+    });
+  });
+
+  it.each(['SIGINT', 'SIGTERM'])('cleans up on %s, sent twice', async (signal) => {
+    await cluster.kubelet.set('pending', isValidator);
+    const run = inOwnNamespace(small);
+    await said(run, 'waiting for its pod to start');
+    run.child.kill(signal);
+    await said(run, 'removing');
+    run.child.kill(signal);
+    expect(reasonOf(await run.done)).toMatchObject({ code: 3, reason: 'interrupted' });
+    expect(await leftBehind()).toBe('');
+  });
+
+  it('cleans up at --timeout', async () => {
+    await cluster.kubelet.set('pending', isValidator);
+    expect(reasonOf(await inCluster(small, '--timeout=2s'))).toMatchObject({ code: 3, reason: 'timeout' });
+  });
+
+  it('notices that its Job was deleted', async () => {
+    await cluster.kubelet.set('ready', isValidator);
+    const run = startJobs(small, '--image', IMAGE);
+    await said(run, 'running');
+    await cluster.kubectl(['delete', 'job', '--all', '-n', 'strict']);
+    expect(reasonOf(await run.done)).toMatchObject({ code: 3, reason: 'job-lost' });
+  });
+
+  it('removes the half that it could create without the right to the rest', async () => {
+    await cluster.kubectl([
+      'create',
+      'rolebinding',
+      'developer',
+      '-n',
+      'strict',
+      '--clusterrole=edit',
+      '--user=developer',
+    ]);
+    const run = await inCluster(small, '--kubeconfig', await cluster.kubeconfigFor({ user: 'developer' }));
+    expect(reasonOf(run)).toMatchObject({ code: 3, reason: 'forbidden' });
+    expect(run.stderr).not.toContain('warning');
+  });
+
+  it('refuses a --namespace that does not exist', async () => {
+    expect(await inOwnNamespace(small, '-n', 'nowhere').done).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('nowhere does not exist'),
+    });
+  });
+});
+
+describe("a catalog's validators", () => {
+  const kubectl = binary('kubectl');
+  const validator = (name, script, more = {}) => ({
+    name,
+    phase: 'conformance',
+    image: SHELL,
+    args: [script],
+    ...more,
+  });
+  const validators = [
+    validator('reads-inputs', 'grep -q componentRefs "$AICR_RECIPE_PATH" && cat "$AICR_SNAPSHOT_PATH"'),
+    validator('fails', 'echo 12 GB/s is too slow; exit 1'),
+    validator('skips', 'echo no GPUs; exit 2'),
+    validator('crashes', 'exit 7'),
+    validator('hangs', 'sleep 600', { timeout: '2s' }),
+    validator('undeclared', `${kubectl} get --raw /api/v1/nodes`),
+    validator(
+      'declared',
+      `${kubectl} get nodes && ${kubectl} create configmap scratch --dry-run=server -n "$AICR_NAMESPACE"`,
+      {
+        rules: [
+          { apiGroups: [''], resources: ['nodes'], verbs: ['list'] },
+          { apiGroups: [''], resources: ['configmaps'], verbs: ['create'], namespaces: ['$(AICR_NAMESPACE)'] },
+        ],
+      },
+    ),
+    validator('check-nvidia-smi', 'exit 1', { phase: 'deployment' }),
+  ];
+  const data = folderWith({
+    'validators/catalog.yaml': { apiVersion: 'aicr.run/v1', kind: 'ValidatorCatalog', validators },
+    'snapshot.json': 'the snapshot',
+  });
+  const conformance = (checks, ...args) =>
+    startJobs({ ...small, validation: { conformance: { checks } } }, '--phase=conformance', '--data', data, ...args)
+      .done;
+
+  it('answer by exit code, and may do only what they declare', async () => {
+    const run = await conformance(
+      validators.slice(0, -1).map(({ name }) => name),
+      '--snapshot',
+      join(data, 'snapshot.json'),
+    );
+    expect(run.json().findings.map(({ object, status, message }) => [object.name, status, message])).toEqual([
+      ['reads-inputs', 'passed', 'exited 0: the snapshot'],
+      ['fails', 'failed', 'exited 1: 12 GB/s is too slow'],
+      ['skips', 'skipped', 'exited 2: no GPUs'],
+      ['crashes', 'error', 'exited 7'],
+      ['hangs', 'error', expect.stringContaining('timeout')],
+      ['undeclared', 'failed', expect.stringContaining('Forbidden')],
+      ['declared', 'passed', expect.stringContaining('configmap/scratch created')],
+    ]);
+    expect(run.code).toBe(1);
+  });
+
+  it.each([[[]], [['skips']]])('do not pass a phase with the checks %j', async (checks) => {
+    const run = await conformance(checks);
+    expect([run.code, run.json().status]).toEqual([3, 'unknown']);
+  });
+
+  it('run beside readiness in the deployment phase, where in-process they are skipped', async () => {
+    const recipe = { ...small, validation: { deployment: { checks: ['operator-health', 'check-nvidia-smi'] } } };
+    const object = { name: 'check-nvidia-smi' };
+    expect((await inProcess(recipe, '--data', data)).json().findings).toMatchObject([{ object, status: 'skipped' }]);
+    expect((await inCluster(recipe, '--data', data)).json()).toMatchObject({
+      status: 'not-ready',
+      findings: [{ object, status: 'failed' }],
+      components: [{ name: 'shop', status: 'ready' }],
+    });
+  });
+});
+
+it('job render prints what kubectl applies and the Job controller completes', async () => {
+  const { stdout: input } = await aicr([
+    'job',
+    'render',
+    '-r',
+    saved(small),
+    '--image',
+    IMAGE,
+    '--run-id',
+    `Nightly ${'x'.repeat(200)}`,
+  ]);
+  onTestFinished(() => cluster.kubectl(['delete', '--ignore-not-found', '-f', '-'], { input }).then(() => {}));
+  const applied = await cluster.run('kubectl', ['apply', '-f', '-'], { input });
+  expect(applied).toMatchObject({ status: 0, stderr: '' });
+  const [, name] = /namespace\/(\S+)/.exec(applied.stdout);
+  await cluster.kubectl(['wait', 'job', '--all', '-n', name, '--for=condition=Complete', '--timeout=90s']);
+  expect(await cluster.kubectl(['logs', '-n', name, '-l', 'aicr.run/validator=readiness'])).toContain('Ready: 1 of 1');
+  await cluster.kubectl(['delete', '-f', '-'], { input });
+});
+
+it('rides out an API server restart', async () => {
+  await cluster.kubelet.set('pending', isValidator);
+  const run = startJobs(small, '--image', IMAGE);
+  await said(run, 'waiting for its pod to start');
+  await cluster.restartApiServer();
+  await cluster.kubelet.reset();
+  expect((await run.done).code).toBe(0);
+});
