@@ -21,7 +21,7 @@ export { formatDuration, parseDurationMs } from './duration.ts';
 export * from './errors.ts';
 export * from './inventory.ts';
 export * from './kubeconfig.ts';
-export { isDnsLabel, isObjectName, LABEL, LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
+export { isDnsLabel, isObjectName, LABEL_KEY, LABEL_TEXT } from './name-patterns.ts';
 export * from './node-rule.ts';
 export * from './order.ts';
 export * from './recipe.ts';

@@ -1,4 +1,4 @@
-import { LABEL } from '@aicr/schema';
+import { isDnsLabel } from '@aicr/schema';
 import { Errors, Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
 import { clusterFlags, durationFlag, formatFlag, outputFlag, REPORT_FORMATS } from './flags.ts';
@@ -19,7 +19,7 @@ const namespaceFlag = Flags.custom<string>({
   char: 'n',
   helpValue: 'NAME',
   async parse(text) {
-    if (new RegExp(`^${LABEL}$`).test(text) && text.length <= 63) return text;
+    if (isDnsLabel(text)) return text;
     throw new Errors.CLIError(`found "${text}", expected a namespace of lower-case letters, digits and hyphens`);
   },
 });

@@ -2,7 +2,7 @@ import { loadCatalog } from '@aicr/resolver';
 import {
   defaultNamespace,
   InputError,
-  LABEL,
+  isDnsLabel,
   mergeValues,
   nearMiss,
   parseValues,
@@ -19,7 +19,7 @@ import { notice } from '../print/notice.ts';
 import { writeResult } from '../print/output.ts';
 
 export async function runRecordDraft(component: string, flags: FlagsOf<typeof RecordDraft>): Promise<ExitCode> {
-  if (!new RegExp(`^${LABEL}$`).test(component)) throw new InputError(`"${component}" is not a component's name`);
+  if (!isDnsLabel(component)) throw new InputError(`"${component}" is not a component's name`);
   const catalog = loadCatalog(catalogOptions(flags));
   const entry = catalog.registry.get(component);
   if (!entry) {
