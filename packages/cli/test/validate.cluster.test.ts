@@ -222,14 +222,6 @@ describe('a small stack', () => {
     expect(await failureLike(path, () => true)).toMatchObject({ check: 'clusterPolicyReady', reason: 'not-found' });
   });
 
-  it('waits for a CRD that does not exist yet, through an API server restart', async () => {
-    const waiting = start(recipeFor('mine', { crds: ['lates.example.com'] }), '--wait', '--timeout', '120s');
-    await cluster.waitFor(() => waiting.output.stderr.includes('waiting for mine'));
-    await cluster.restartApiServer();
-    await cluster.apply(crd('lates.example.com'));
-    expect((await waiting.done).code).toBe(0);
-  });
-
   it('lists what is still unready, and why, at the deadline', async () => {
     await cluster.kubelet.set('crash-looping', 'never:');
     const path = await deploy('never', 'Deployment');
@@ -285,5 +277,14 @@ describe('a small stack', () => {
       ],
     });
     expect((await aicr(args)).stdout).toMatch(/^mine +unknown +ready$/m);
+  });
+
+  // Last, because the controllers can take minutes to follow a restarted API server.
+  it('waits for a CRD that does not exist yet, through an API server restart', async () => {
+    const waiting = start(recipeFor('mine', { crds: ['lates.example.com'] }), '--wait', '--timeout', '120s');
+    await cluster.waitFor(() => waiting.output.stderr.includes('waiting for mine'));
+    await cluster.restartApiServer();
+    await cluster.apply(crd('lates.example.com'));
+    expect((await waiting.done).code).toBe(0);
   });
 });
