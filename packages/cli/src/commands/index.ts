@@ -1,4 +1,5 @@
 import { Bundle } from './bundle.ts';
+import { Completion } from './completion.ts';
 import { JobRender, JobRun } from './job.ts';
 import { Lint } from './lint.ts';
 import { NodeGateManifests, NodeGatePlan, NodeGateRun } from './node-gate.ts';
@@ -13,6 +14,7 @@ export const COMMANDS = {
   bundle: Bundle,
   'job:render': JobRender,
   'job:run': JobRun,
+  completion: Completion,
   lint: Lint,
   'node-gate:manifests': NodeGateManifests,
   'node-gate:plan': NodeGatePlan,

@@ -1,5 +1,5 @@
 import { loadCatalog, resolveRecipe, unusedCriteria } from '@aicr/resolver';
-import { enabledComponents, type Recipe } from '@aicr/schema';
+import { enabledComponents, pinnedVersion, type Recipe } from '@aicr/schema';
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
 import { RECIPE_FORMATS, type Recipe as RecipeCommand } from '../commands/recipe.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
@@ -13,7 +13,7 @@ function overview(recipe: Recipe, format: 'table' | 'markdown', output: string |
   const header = ['COMPONENT', 'VERSION', 'NAMESPACE'];
   const rows = enabledComponents(recipe)
     .sort((a, b) => position(a.name) - position(b.name))
-    .map((ref) => [ref.name, ref.version ?? ref.tag ?? ref.manifestVersion ?? '', ref.namespace ?? '']);
+    .map((ref) => [ref.name, pinnedVersion(ref), ref.namespace ?? '']);
   return joinLines(format === 'table' ? textTable(header, rows, paintFor(output)) : markdownTable(header, rows));
 }
 
