@@ -12,7 +12,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: tests('.test.ts'),
-          exclude: [...ignored, '**/*.{cluster,interop}.test.ts'],
+          exclude: [...ignored, '**/*.{cluster,install,interop}.test.ts'],
           testTimeout: 30_000,
         },
       },
@@ -26,6 +26,16 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 180_000,
           hookTimeout: 180_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'install',
+          include: tests('.install.test.ts'),
+          exclude: ignored,
+          testTimeout: 600_000,
+          hookTimeout: 120_000,
         },
       },
       {
