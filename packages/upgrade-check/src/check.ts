@@ -47,7 +47,7 @@ function crossingsOf({ row: { component }, judgement }: Change): Crossing[] {
   return records.map(({ transition }) => ({ component, transition }));
 }
 
-function summaryOf(rows: readonly Row[], unchanged: number): UpgradeReport['summary'] {
+export function summaryOf(rows: readonly Row[], unchanged: number): UpgradeReport['summary'] {
   const count = (test: (row: Row) => boolean) => rows.filter(test).length;
   return {
     components: rows.length,

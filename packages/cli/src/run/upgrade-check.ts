@@ -1,7 +1,15 @@
 import type { Connection } from '@aicr/cluster';
 import { type Catalog, loadCatalog } from '@aicr/resolver';
 import { collecting, DEPLOYERS, InputError, type Problem } from '@aicr/schema';
-import { checkUpgrade, clusterSide, recipeStack, type Side, type UpgradeReport } from '@aicr/upgrade-check';
+import {
+  checkUpgrade,
+  clusterSide,
+  fleetStatus,
+  recipeStack,
+  type Side,
+  type UpgradeReport,
+  unreadReport,
+} from '@aicr/upgrade-check';
 import { catalogOptions, type FlagsOf, REPORT_FORMATS } from '../commands/flags.ts';
 import type { UpgradeCheck } from '../commands/upgrade-check.ts';
 import { EXIT, type ExitCode, verdictExitCode } from '../exit.ts';
@@ -9,8 +17,9 @@ import { notice } from '../print/notice.ts';
 import { chooseFormat, serialise, writeResult } from '../print/output.ts';
 import { paintFor } from '../print/style.ts';
 import { upgradeMarkdown } from '../print/upgrade/markdown.ts';
+import { outlineOf } from '../print/upgrade/outline.ts';
 import { upgradeText } from '../print/upgrade/text.ts';
-import { withConnection } from './clusters.ts';
+import { forEachCluster } from './clusters.ts';
 import { bundledDeployer, currentTarget, type From, readFrom, readTarget, type Target } from './upgrade-inputs.ts';
 
 type Flags = FlagsOf<typeof UpgradeCheck>;
@@ -60,30 +69,43 @@ async function reportFor({ flags, catalog, from, target }: Inputs, connection?: 
   });
 }
 
-function render(report: UpgradeReport, flags: Flags): string {
+function render(reports: readonly UpgradeReport[], flags: Flags): string {
   const format = chooseFormat(REPORT_FORMATS, flags);
-  if (format === 'table') return upgradeText(report, paintFor(flags.output));
-  return format === 'markdown' ? upgradeMarkdown(report) : serialise(report, format);
+  if (format === 'table') return upgradeText(outlineOf(reports), paintFor(flags.output));
+  if (format === 'markdown') return upgradeMarkdown(outlineOf(reports));
+  return serialise(reports.length === 1 ? reports[0] : { status: fleetStatus(reports), clusters: reports }, format);
+}
+
+async function reportsFor(inputs: Inputs): Promise<UpgradeReport[]> {
+  const { flags, from, target } = inputs;
+  if (from.kind === 'cluster' || flags['scan-cluster']) {
+    const sides = { from: flags.from, to: target.name, deployer: flags.deployer ?? bundledDeployer(from, target) };
+    return forEachCluster(
+      flags,
+      (connection) => reportFor(inputs, connection),
+      (context, _reason, message) => unreadReport({ ...sides, context }, message),
+    );
+  }
+  if (flags.context || flags.kubeconfig) notice('note: no cluster is read without --from cluster or --scan-cluster');
+  return [await reportFor(inputs)];
+}
+
+function isUnchecked({ status, errors, components }: UpgradeReport): boolean {
+  return status === 'unknown' || errors.length > 0 || components.some(({ reason }) => reason === 'release-unreadable');
 }
 
 export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
-  const inputs = readInputs(flags);
-  const [context, ...more] = flags.context ?? [];
-  if (more.length > 0) throw new InputError('--context may be given only once');
-  const needsCluster = inputs.from.kind === 'cluster' || flags['scan-cluster'];
-  if (!needsCluster && (context || flags.kubeconfig))
-    notice('note: no cluster is read without --from cluster or --scan-cluster');
-  const report = needsCluster
-    ? await withConnection({ kubeconfig: flags.kubeconfig, context }, (connection) => reportFor(inputs, connection))
-    : await reportFor(inputs);
-
-  await writeResult(render(report, flags), flags.output);
-  for (const error of report.errors) notice(`error: ${error}`);
-  if (report.needsDeployer) {
+  const reports = await reportsFor(readInputs(flags));
+  await writeResult(render(reports, flags), flags.output);
+  for (const { context, errors } of reports) {
+    for (const error of errors) notice(`error: ${reports.length > 1 ? `${context}: ` : ''}${error}`);
+  }
+  if (reports.some(({ needsDeployer }) => needsDeployer)) {
     notice(`error: there are steps to show, and they depend on the deployer; pass --deployer ${DEPLOYERS.join('|')}`);
     return EXIT.badInput;
   }
-  const unreadable = report.components.some(({ reason }) => reason === 'release-unreadable');
-  const unchecked = unreadable || report.status === 'unknown' || report.errors.length > 0;
-  return verdictExitCode({ failed: report.status === 'fail', unchecked }, flags['fail-on-error']);
+  return verdictExitCode(
+    { failed: fleetStatus(reports) === 'fail', unchecked: reports.some(isUnchecked) },
+    flags['fail-on-error'],
+  );
 }

@@ -1,8 +1,7 @@
 import { escapeMarkdown, markdownProse } from '@aicr/schema';
-import type { UpgradeReport } from '@aicr/upgrade-check';
 import { joinLines, markdownTable } from '../table.ts';
-import { type Block, sections } from './details.ts';
-import { closingLine, footnotes, headline, overview } from './overview.ts';
+import type { Block } from './details.ts';
+import type { Outline } from './outline.ts';
 
 const link = (url: string) => (/^https?:\/\/[!#-;=?-~]+$/.test(url) ? `<${url}>` : escapeMarkdown(url));
 
@@ -35,17 +34,17 @@ function blockLines(block: Block): string[] {
   }
 }
 
-export function upgradeMarkdown(report: UpgradeReport): string {
-  const { header, rows } = overview(report);
-  const notes = footnotes(report).map((note) => `- ${escapeMarkdown(note)}`);
+export function upgradeMarkdown(outline: Outline): string {
+  const { headline, header, rows, sections, closing } = outline;
+  const notes = outline.notes.map((note) => `- ${escapeMarkdown(note)}`);
   return joinLines([
     '## Upgrade check',
     '',
-    `**${escapeMarkdown(closingLine(report))}**`,
+    `**${escapeMarkdown(closing)}**`,
     '',
-    `${escapeMarkdown(headline(report))}.`,
+    `${escapeMarkdown(headline)}.`,
     ...(rows.length > 0 ? ['', ...markdownTable(header, rows)] : []),
-    ...sections(report).flatMap(({ row: { verdict }, title, blocks }) => [
+    ...sections.flatMap(({ row: { verdict }, title, blocks }) => [
       '',
       `### ${escapeMarkdown(title)}${verdict ? ` (${verdict})` : ''}`,
       ...blocks.flatMap(blockLines),

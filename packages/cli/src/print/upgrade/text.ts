@@ -1,9 +1,9 @@
 import { printable } from '@aicr/schema';
-import type { UpgradeReport } from '@aicr/upgrade-check';
 import type { Paint } from '../style.ts';
 import { joinLines, textTable } from '../table.ts';
-import { type Block, sections } from './details.ts';
-import { closingLine, footnotes, headline, overview, TONES } from './overview.ts';
+import type { Block } from './details.ts';
+import type { Outline } from './outline.ts';
+import { TONES } from './overview.ts';
 
 const WIDTH = 110;
 
@@ -49,20 +49,20 @@ function blockLines(block: Block, indent: string, paint: Paint): string[] {
   }
 }
 
-export function upgradeText(report: UpgradeReport, paint: Paint): string {
-  const { header, rows } = overview(report);
-  const notes = footnotes(report).flatMap((note) => wrap(note, ''));
-  const tone = ({ pass: 'good', fail: 'bad', unknown: 'doubtful' } as const)[report.status];
+export function upgradeText(outline: Outline, paint: Paint): string {
+  const { status, headline, header, rows, sections, closing } = outline;
+  const notes = outline.notes.flatMap((note) => wrap(note, ''));
+  const tone = ({ pass: 'good', fail: 'bad', unknown: 'doubtful' } as const)[status];
   return joinLines([
-    printable(headline(report)),
+    printable(headline),
     ...(rows.length > 0 ? ['', ...textTable(header, rows, paint)] : []),
-    ...sections(report).flatMap(({ row: { verdict }, title, blocks }) => [
+    ...sections.flatMap(({ row: { verdict }, title, blocks }) => [
       '',
       paint('strong', printable(title)) + (verdict ? ` (${paint(TONES[verdict], verdict)})` : ''),
       ...blocks.flatMap((block) => blockLines(block, '  ', paint)),
     ]),
     ...(notes.length > 0 ? ['', ...notes] : []),
     '',
-    paint(tone, closingLine(report)),
+    paint(tone, closing),
   ]);
 }

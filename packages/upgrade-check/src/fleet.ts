@@ -1,0 +1,25 @@
+import { summaryOf } from './check.ts';
+import type { UpgradeReport } from './report.ts';
+
+/** The report on a cluster that could not be read at all: it has no verdicts, and it does not pass. */
+export function unreadReport(
+  sides: Pick<UpgradeReport, 'from' | 'to' | 'context' | 'deployer'>,
+  error: string,
+): UpgradeReport {
+  const atRisk = { scanned: false, reason: 'the cluster could not be read' };
+  return {
+    status: 'unknown',
+    ...sides,
+    components: [],
+    unchanged: [],
+    summary: summaryOf([], 0),
+    atRisk,
+    notes: [],
+    errors: [error],
+  };
+}
+
+/** Several clusters pass only if each does. */
+export function fleetStatus(reports: readonly UpgradeReport[]): UpgradeReport['status'] {
+  return (['fail', 'unknown'] as const).find((worst) => reports.some(({ status }) => status === worst)) ?? 'pass';
+}
