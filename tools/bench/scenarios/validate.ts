@@ -11,7 +11,7 @@ export function uniformRecipe(count: number): Recipe {
   const componentRefs = Array.from({ length: count }, (_, index): ComponentRef => {
     const name = `component-${index}`;
     const workloads = WORKLOAD_KINDS.map((kind) => ({ kind, name: `${name}-${kind.toLowerCase()}` }));
-    const selector = [undefined, {}, { 'app.kubernetes.io/name': name }][index % 3];
+    const selector = [undefined, {}, `app.kubernetes.io/name=${name}`][index % 3];
     return { name, namespace: name, version: '1.0.0', readiness: { namespace: name, selector, workloads } };
   });
   return { componentRefs, constraints: [{ name: 'K8s.server.version', value: '>= 1.30' }] };
