@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
+import { publishedSchema } from '../src/document/json-schema.ts';
 import { DOCUMENTS } from '../src/documents/index.ts';
 
 const folder = new URL('../generated/', import.meta.url);
@@ -27,6 +28,7 @@ for (const [name, definition] of Object.entries(DOCUMENTS)) {
     new URL(`${name}.js`, folder),
     `${validator}\nexport const compiled = { schema: ${/const (schema\d+) =/.exec(validator)?.[1]}, validate };\n`,
   );
+  writeFileSync(new URL(`${name}.schema.json`, folder), JSON.stringify(publishedSchema(schema), null, 2));
   writeFileSync(
     new URL(`${name}.d.ts`, folder),
     'export declare const compiled: { schema: object; validate: (value: unknown) => boolean };\n',

@@ -4,7 +4,7 @@ export * from './cluster-snapshot.ts';
 export * from './constants.ts';
 export { hasContract, isNamespaceWide, mayBeIdle, selectedLabels } from './contract.ts';
 export { lintContract } from './contract-lint.ts';
-export type { JsonSchema } from './document/json-schema.ts';
+export { type JsonSchema, publishedSchema } from './document/json-schema.ts';
 export * from './document/load.ts';
 export type { BundleInfo } from './documents/bundle-info.ts';
 export type { CapturedFailure, CapturedKind, CapturedScope, ClusterSnapshot } from './documents/cluster-snapshot.ts';

@@ -5,6 +5,7 @@ import { Lint } from './lint.ts';
 import { NodeGateManifests, NodeGatePlan, NodeGateRun } from './node-gate.ts';
 import { Recipe } from './recipe.ts';
 import { RecordDraft } from './record-draft.ts';
+import { Schema } from './schema.ts';
 import { Snapshot } from './snapshot.ts';
 import { UpgradeCheck } from './upgrade-check.ts';
 import { Validate } from './validate.ts';
@@ -21,6 +22,7 @@ export const COMMANDS = {
   'node-gate:run': NodeGateRun,
   recipe: Recipe,
   'record:draft': RecordDraft,
+  schema: Schema,
   snapshot: Snapshot,
   'upgrade-check': UpgradeCheck,
   validate: Validate,

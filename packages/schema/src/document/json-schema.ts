@@ -35,3 +35,8 @@ export function wantsText(schema: JsonSchema): boolean {
   const types = [schema.type ?? typeof (schema.const ?? schema.enum?.[0])].flat();
   return types.includes('string') && !types.some((type) => ['number', 'integer', 'boolean'].includes(type));
 }
+
+/** The schema as a file of its own, for editors and other validators. */
+export function publishedSchema(schema: JsonSchema): JsonSchema & { $schema: string } {
+  return { $schema: 'http://json-schema.org/draft-07/schema#', ...schema };
+}

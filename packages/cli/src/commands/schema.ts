@@ -1,0 +1,32 @@
+import { Args } from '@oclif/core';
+import { AicrCommand } from './base.ts';
+import { outputFlag } from './flags.ts';
+
+export const SCHEMA_NAMES = [
+  'recipe',
+  'registry',
+  'overlay',
+  'mixin',
+  'upgrades',
+  'validator-catalog',
+  'node-rule',
+] as const;
+
+export class Schema extends AicrCommand {
+  static override summary = 'Print the JSON Schema of a kind of file, for an editor.';
+  static override description =
+    'Point a YAML file at it with a first line of "# yaml-language-server: $schema=<path>".';
+  static override examples = ['<%= config.bin %> schema recipe -o recipe.schema.json'];
+  static override args = {
+    name: Args.custom<(typeof SCHEMA_NAMES)[number]>({ options: [...SCHEMA_NAMES] })({
+      required: true,
+      description: 'The kind of file.',
+    }),
+  };
+  static override flags = { output: outputFlag };
+
+  async run() {
+    const { args, flags } = await this.parse(Schema);
+    return (await import('../run/schema.ts')).runSchema(args.name, flags.output);
+  }
+}
