@@ -1,10 +1,12 @@
 const CONTROL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** One line with no control or direction characters, so that text from a file or a cluster cannot drive a terminal. */
 export function printable(text: string): string {
-  return text
-    .replace(/[\t\r\n]+/g, ' ')
-    .replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(/[\t\r\n]+/g, ' ').replace(CONTROL, unicodeEscape);
 }
 
 /** One line that Markdown shows as written, in a table cell too. */
