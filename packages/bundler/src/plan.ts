@@ -16,6 +16,7 @@ import {
 import { generateChart, type Manifest } from './charts/generate.ts';
 import { buildKustomization } from './charts/kustomize.ts';
 import { upstreamChart } from './charts/upstream.ts';
+import { linkReleases } from './link.ts';
 import type { Release } from './release.ts';
 import type { Selection } from './select.ts';
 import { componentValues } from './values/merge.ts';
@@ -46,7 +47,7 @@ function planComponent(
   const upgrades = loadUpgrades(catalog, component);
   const version = pinnedVersion(ref) || 'unpinned';
   const values = componentValues(ref, catalog, options.scheduling ?? {}, selection.settings.get(component) ?? []);
-  const common = () => ({ component, namespace, version, needs: [] });
+  const common = () => ({ component, namespace, version, createsNamespace: true, needs: [] });
 
   const read = (paths: readonly string[]): Manifest[] =>
     [...new Set(paths)].map((path) => ({ path, text: catalog.files.source(path).text, templated: true }));
@@ -107,14 +108,6 @@ export function planReleases(selection: Selection, catalog: CatalogView, options
   problems.push(...nameProblems(planned.flatMap(({ releases }) => releases)));
   if (problems.length > 0) throw new InputError(problems);
 
-  // A dependant waits for a component's last release, since it may use what the -post release makes.
-  const last = new Map(planned.map(({ ref, releases }) => [ref.name, releases.slice(-1)]));
-  for (const { ref, releases } of planned) {
-    let earlier = (ref.dependencyRefs ?? []).flatMap((name) => last.get(name) ?? []);
-    for (const release of releases) {
-      release.needs = earlier;
-      earlier = [release];
-    }
-  }
+  linkReleases(planned);
   return planned;
 }

@@ -33,10 +33,16 @@ export interface Release {
   values: Values;
   /** The deployer must apply the chart's crds/ folder, which Helm reads only on install. */
   upgradesCrds: boolean;
+  /** False once an earlier release declares the namespace, whose labels Helm 4 would drop in creating it again. */
+  createsNamespace: boolean;
   /** The releases that must be ready first. They all come earlier in the plan. */
   needs: Release[];
 }
 
 export function isOci({ repository }: UpstreamChart): boolean {
   return repository.startsWith('oci://');
+}
+
+export function declaresNamespace({ chart }: Release): boolean {
+  return chart.kind === 'generated' && chart.declaresNamespace;
 }

@@ -62,7 +62,7 @@ function place(release: Release, git: GitLocation): Placement {
     chart: { spec: chartSpec(release, git) },
     ...(needs.length > 0 && { dependsOn: needs.map((need) => ({ name: need.name })) }),
     waitStrategy: { name: 'legacy' },
-    install: { createNamespace: true, ...action() },
+    install: { createNamespace: release.createsNamespace, ...action() },
     upgrade: action(),
     values: chart.kind === 'generated' ? { [DIGEST_VALUE]: chart.digest } : release.values,
   };
@@ -81,8 +81,8 @@ ${repo ? `kubectl --context my-cluster apply -f sources/${OWN_SOURCE}.yaml\n` : 
 \`\`\`
 ${repo && !repo.startsWith('http') ? `\nFlux reads the SSH key from the Secret \`${OWN_SOURCE}\`, which \`flux create secret git\` makes.\n` : ''}
 To upgrade, commit a new bundle over this one. A component that leaves the bundle is uninstalled, and so is a release
-whose name, namespace or storage namespace changes. Go AICR's Flux bundles name and store releases differently: suspend
-and delete their HelmReleases before you commit this bundle in their place.`;
+whose name, namespace or storage namespace changes. **Do not commit this over a Flux bundle from Go AICR**, whose
+releases are named and stored differently: Flux would uninstall them all.`;
 }
 
 export const renderFlux: Renderer = (releases, options) => {

@@ -1,5 +1,5 @@
 import { toYaml } from '@aicr/schema';
-import { type Files, isOci, type Release, type UpstreamChart } from '../release.ts';
+import { declaresNamespace, type Files, isOci, type Release, type UpstreamChart } from '../release.ts';
 import { numberedFolder, type Placement, type Renderer } from './renderer.ts';
 import { SHELL_LIBRARY } from './shell-library.ts';
 
@@ -14,10 +14,6 @@ const CLUSTER_VALUES = '# Values for one cluster alone. They win over values.yam
 function upstreamEnv(chart: UpstreamChart): string {
   const [name, repository] = isOci(chart) ? [`${chart.repository}/${chart.name}`, ''] : [chart.name, chart.repository];
   return `CHART=${quoted(name)}\nREPO=${quoted(repository)}\nVERSION=${quoted(chart.version)}\n`;
-}
-
-export function declaresNamespace({ chart }: Release): boolean {
-  return chart.kind === 'generated' && chart.declaresNamespace;
 }
 
 function installScript(release: Release): string {

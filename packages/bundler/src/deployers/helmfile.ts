@@ -1,6 +1,6 @@
 import { parseDurationMs, toYaml } from '@aicr/schema';
-import { type Files, isOci } from '../release.ts';
-import { declaresNamespace, scriptedPlacement } from './helm.ts';
+import { declaresNamespace, type Files, isOci } from '../release.ts';
+import { scriptedPlacement } from './helm.ts';
 import { type Placement, RELEASE_TIMEOUT, type Renderer, repositoryName } from './renderer.ts';
 import { SHELL_LIBRARY } from './shell-library.ts';
 
@@ -30,7 +30,7 @@ function releaseEntry(placement: Placement) {
     ...(needs.length > 0 && { needs: needs.map((need) => `${need.namespace}/${need.name}`) }),
     // "helmfile apply" compares every release before it installs the CRDs that this one's objects may need.
     ...((needs.length > 0 || upgradesCrds) && { disableValidation: true }),
-    ...(declaresNamespace(release) && { createNamespace: false }),
+    ...((!release.createsNamespace || declaresNamespace(release)) && { createNamespace: false }),
     ...((upgradesCrds || declaresNamespace(release)) && { hooks: [hook] }),
   };
 }

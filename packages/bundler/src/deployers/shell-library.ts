@@ -1,7 +1,7 @@
 import { RELEASE_TIMEOUT } from './renderer.ts';
 
 /** `lib.sh`: POSIX shell that is the same in every bundle. Names and values reach it only as quoted variables. */
-export const SHELL_LIBRARY = `# shellcheck shell=sh disable=SC2154
+export const SHELL_LIBRARY = `# shellcheck shell=sh disable=SC2153,SC2154
 # The functions behind deploy.sh and each release's install.sh.
 
 fail() {
@@ -84,9 +84,12 @@ apply_crds() {
     xargs kubectl --context "$context" wait --for=condition=Established --timeout=2m
 }
 
-# Helm stores a release in its namespace, so that must exist first; and it takes over only what is marked as its own.
-claim_namespace() {
-  kube get namespace "$namespace" >/dev/null 2>&1 || kube create namespace "$namespace"
+# Helm 4's --create-namespace would drop the labels that another release gave an existing namespace.
+prepare_namespace() {
+  found=$(kube get namespace "$namespace" --ignore-not-found -o name)
+  [ -n "$found" ] || kube create namespace "$namespace"
+  $declares_namespace || return 0
+  # The chart declares it too, and Helm takes over only what is marked as its own.
   kube label namespace "$namespace" --overwrite app.kubernetes.io/managed-by=Helm
   kube annotate namespace "$namespace" --overwrite \\
     "meta.helm.sh/release-name=$release" "meta.helm.sh/release-namespace=$namespace"
@@ -96,7 +99,7 @@ prepare_release() {
   choose_cluster
   printf '==> %s in namespace %s of %s\\n' "$release" "$namespace" "\${context:-this cluster}"
   fetch_chart
-  if $declares_namespace; then claim_namespace; fi
+  prepare_namespace
   if $upgrades_crds; then apply_crds; fi
 }
 
@@ -117,7 +120,6 @@ install_release() {
     v3.*) set -- --wait ;;
     *) set -- --wait=legacy --server-side=true --force-conflicts ;;
   esac
-  $declares_namespace || set -- "$@" --create-namespace
   # Without --reset-values, a release with no values would keep those of its last revision.
   helm upgrade --install "$release" "$chart" --namespace "$namespace" --reset-values \\
     --values "$folder/values.yaml" --values "$folder/cluster-values.yaml" --wait-for-jobs --timeout "$timeout" "$@"

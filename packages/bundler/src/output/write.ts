@@ -38,18 +38,12 @@ function writeTree(root: string, files: Files): void {
     writeFileSync(join(root, path), text, { mode: text.startsWith('#!') ? 0o777 : 0o666 });
 }
 
-/** Makes every move or none. */
-function moveAll(moves: readonly Move[]): void {
-  const done: Move[] = [];
-  try {
-    for (const [from, to] of moves) {
-      mkdirSync(dirname(to), { recursive: true });
-      renameSync(from, to);
-      done.push([from, to]);
-    }
-  } catch (error) {
-    for (const [from, to] of done.reverse()) renameSync(to, from);
-    throw error;
+/** Renames in turn, and notes in `done` what has been moved. */
+function moveAll(moves: readonly Move[], done: Move[] = []): void {
+  for (const [from, to] of moves) {
+    mkdirSync(dirname(to), { recursive: true });
+    renameSync(from, to);
+    done.push([from, to]);
   }
 }
 
@@ -77,24 +71,30 @@ function replace(target: string, files: Files, survey?: Survey): void {
   mkdirSync(dirname(target), { recursive: true });
   const scratch = mkdtempSync(join(inPlace ? target : dirname(target), `.${basename(target).slice(0, 100)}-aicr-`));
   const [fresh, old] = [join(scratch, 'new'), join(scratch, 'old')];
-  try {
-    writeTree(fresh, files);
-    if (inPlace) {
-      moveAll([
-        ...survey.owned.map((path): Move => [join(target, path), join(old, path)]),
-        ...[...files.keys()].map((path): Move => [join(fresh, path), join(target, path)]),
-      ]);
-    } else if (survey) {
-      chmodSync(fresh, statSync(target).mode);
-      moveAll([
-        [target, old],
-        [fresh, target],
-      ]);
-    } else renameSync(fresh, target);
-  } finally {
+  const done: Move[] = [];
+  function tidy(): void {
     rmSync(scratch, { recursive: true, force: true });
     if (inPlace) removeEmptyFolders(target, [...survey.owned, ...files.keys()]);
   }
+  try {
+    writeTree(fresh, files);
+    if (survey) chmodSync(fresh, statSync(target).mode);
+    const [leaving, arriving] = inPlace ? [survey.owned, [...files.keys()]] : [survey ? ['.'] : [], ['.']];
+    moveAll(
+      leaving.map((path) => [join(target, path), join(old, path)]),
+      done,
+    );
+    moveAll(
+      arriving.map((path) => [join(fresh, path), join(target, path)]),
+      done,
+    );
+  } catch (error) {
+    // Should undoing fail too, the scratch folder stays, since it holds the earlier bundle.
+    moveAll(done.reverse().map(([from, to]) => [to, from]));
+    tidy();
+    throw error;
+  }
+  tidy();
 }
 
 /**
