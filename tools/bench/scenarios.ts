@@ -4,4 +4,5 @@ import type { Bench } from './index.ts';
 export const SCENARIOS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>> = {
   'start-up': () => import('./scenarios/start-up.ts'),
   validate: () => import('./scenarios/validate.ts'),
+  bundle: () => import('./scenarios/bundle.ts'),
 };

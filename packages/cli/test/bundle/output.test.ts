@@ -1,0 +1,136 @@
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { writeBundle } from '@aicr/bundler';
+import { readArtifact } from '@aicr/schema';
+import { describe, expect, it } from 'vitest';
+import { output, run } from '../../../../tools/test-cluster/index.ts';
+import { aicr, BIN, folderWith } from '../helpers.ts';
+import { bundleOf, readTree } from './helpers.ts';
+import { widgetCatalog } from './widgets.ts';
+
+const [first, second] = [1, 2].map((major) => bundleOf({ files: widgetCatalog(major) }).files);
+const tree = (files) => Object.fromEntries(files);
+
+function earlier() {
+  const folder = join(folderWith(), 'deep/bundle');
+  writeBundle(folder, first);
+  return folder;
+}
+
+describe('the output folder', () => {
+  it.each([
+    ['is new', () => join(folderWith(), 'a/b')],
+    ['is empty', () => folderWith()],
+    ['is an untouched bundle', earlier],
+  ])('is replaced when it %s', async (_, make) => {
+    const folder = make();
+    writeBundle(folder, second);
+    expect(readTree(folder)).toEqual(tree(second));
+    expect(readdirSync(join(folder, '..')).filter((name) => name.startsWith('.'))).toEqual([]);
+    expect(statSync(join(folder, 'deploy.sh')).mode & 0o100).toBe(0o100);
+    expect(await output('sha256sum', ['-c', 'checksums.txt'], { cwd: folder })).toContain('deploy.sh: OK');
+    expect(readArtifact(folder).bundle.info.build.deployer).toBe('helm');
+  });
+
+  it.each([
+    ['an edited file', (folder) => appendFileSync(join(folder, 'deploy.sh'), '#'), 'has changes to deploy.sh'],
+    ['a deleted file', (folder) => rmSync(join(folder, 'README.md')), 'has changes to README.md'],
+    ['a folder of its own', (folder) => mkdirSync(join(folder, '.git')), 'holds .git, which aicr did not write'],
+  ])('is refused, and left alone, with %s', (_, touch, message) => {
+    const folder = earlier();
+    touch(folder);
+    const before = readTree(folder);
+    expect(() => writeBundle(folder, second)).toThrow(message);
+    expect(readTree(folder)).toEqual(before);
+  });
+
+  it('keeps under --force what aicr did not write, and nothing else of the earlier bundle', () => {
+    const own = { '.git/HEAD': 'ref', '002-widget-operator/notes.md': 'mine' };
+    const folder = folderWith({ ...tree(first), ...own, 'deploy.sh': 'edited' });
+    writeBundle(folder, second, { force: true });
+    expect(readTree(folder)).toEqual({ ...tree(second), ...own });
+    expect(readdirSync(folder)).not.toContain('004-dials');
+  });
+
+  it("never replaces someone else's file, follows a link, or trusts checksums.txt outside the folder", () => {
+    const outside = folderWith({ precious: 'x' });
+    expect(() => writeBundle(folderWith({ 'README.md': 'mine' }), second, { force: true })).toThrow(
+      'README.md, which aicr did not write and will not replace',
+    );
+
+    const linked = earlier();
+    symlinkSync(outside, join(linked, '006-dials'));
+    expect(() => writeBundle(linked, second, { force: true })).toThrow('holds 006-dials');
+
+    const forged = earlier();
+    symlinkSync(outside, join(forged, 'link'));
+    appendFileSync(
+      join(forged, 'checksums.txt'),
+      ['link/precious', join(outside, 'precious')].map((path) => `${'0'.repeat(64)}  ${path}\n`).join(''),
+    );
+    writeBundle(forged, second, { force: true });
+    expect([readTree(outside), readlinkSync(join(forged, 'link'))]).toEqual([{ precious: 'x' }, outside]);
+  });
+
+  it('is put back as it was when a rename fails half way', () => {
+    const folder = earlier();
+    mkdirSync(join(folder, '.git'));
+    // A folder stands where the last file goes.
+    const files = new Map([...second, ['004-dials', 'x']]);
+    expect(() => writeBundle(folder, files, { force: true })).toThrow('cannot be written');
+    expect(readTree(folder)).toEqual(tree(first));
+  });
+});
+
+describe('aicr bundle', () => {
+  async function withRecipe() {
+    const cwd = folderWith();
+    await aicr(['recipe', '--service', 'eks', '-o', 'recipe.yaml'], { cwd });
+    return cwd;
+  }
+
+  it('gives the same bytes anywhere, and can replace the folder that it runs in', async () => {
+    const cwd = await withRecipe();
+    const flags = ['--set', 'cert-manager:enabled=false', '--system-node-selector', 'pool=system'];
+    const { code, stdout } = await aicr(['bundle', '-r', 'recipe.yaml', ...flags], { cwd });
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/^Wrote \d+ components as \d+ releases for helm to bundle\n/),
+    ]);
+    const folder = join(cwd, 'bundle');
+    const [before, { ino }] = [readTree(folder), statSync(folder)];
+    const again = await aicr(['bundle', '-r', '../recipe.yaml', '-o', '.', ...flags], {
+      cwd: folder,
+      env: { TZ: 'Asia/Tokyo', LANG: 'tr_TR' },
+    });
+    expect([again.code, readTree(folder), statSync(folder).ino]).toEqual([0, before, ino]);
+  });
+
+  it.each([[[]], [['--force']]])('leaves nothing half written when the disk fills, with %j', async (flags) => {
+    const cwd = await withRecipe();
+    writeBundle(join(cwd, 'bundle'), first);
+    if (flags.length > 0) writeFileSync(join(cwd, 'bundle/mine'), '');
+    const before = [readTree(cwd), readdirSync(cwd, { recursive: true }).sort()];
+    const args = ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, BIN, 'bundle', '-r', 'recipe.yaml', ...flags];
+    const { status, stderr } = await run('sh', args, { cwd, env: { PATH: process.env.PATH, HOME: folderWith() } });
+    expect([status, stderr]).toEqual([2, 'error: bundle: cannot be written: file too large\n']);
+    expect([readTree(cwd), readdirSync(cwd, { recursive: true }).sort()]).toEqual(before);
+  });
+
+  it('reports every bad flag at once, and writes nothing', async () => {
+    const cwd = await withRecipe();
+    const { code, stderr } = await aicr(['bundle', '-r', 'recipe.yaml', '--set', 'x', '--system-node-selector', 'y'], {
+      cwd,
+    });
+    expect([code, stderr.match(/^error: /gm).length, readdirSync(cwd)]).toEqual([2, 2, ['recipe.yaml']]);
+  });
+});
