@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Command, Side } from './measure.ts';
+import type { Result } from './report.ts';
 
 export { startRelay } from './relay.ts';
 
@@ -19,6 +20,8 @@ export interface Bench {
   dir: string;
   /** Measures both sides and adds a row to the table. */
   compare(comparison: Comparison): Promise<void>;
+  /** Adds a row that the scenario measured itself, for work that needs setting up between runs. */
+  record(result: Result): void;
   /** Runs `cleanUp` after the scenario, even a failed one. The last deferred runs first. */
   defer(cleanUp: () => unknown): void;
 }

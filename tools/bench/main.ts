@@ -31,7 +31,12 @@ for (const [name, load] of Object.entries(SCENARIOS)) {
   const dir = mkdtempSync(join(tmpdir(), 'aicr-bench-'));
   const cleanUps: (() => unknown)[] = [() => rmSync(dir, { recursive: true, force: true })];
   try {
-    await (await load()).run({ dir, compare, defer: (cleanUp) => cleanUps.unshift(cleanUp) });
+    await (await load()).run({
+      dir,
+      compare,
+      record: (result) => results.push(result),
+      defer: (cleanUp) => cleanUps.unshift(cleanUp),
+    });
   } catch (error) {
     console.error(error);
     process.exitCode = 1;

@@ -6,6 +6,7 @@ export interface Result {
   subject: Sample;
   baseline: Sample;
   maxRatio?: number;
+  maxMs?: number;
   maxRssMb?: number;
 }
 
@@ -23,9 +24,11 @@ export function resultTable(results: Result[]): string {
 }
 
 function cells(result: Result): string[] {
-  const { label, baselineName, subject, baseline, maxRatio, maxRssMb } = result;
+  const { label, baselineName, subject, baseline, maxRatio, maxMs, maxRssMb } = result;
   const ratio = subject.wallMs / baseline.wallMs;
-  const target = [maxRatio && `<= ${maxRatio}x`, maxRssMb && `< ${maxRssMb} MB`].filter(Boolean).join(', ');
+  const target = [maxRatio && `<= ${maxRatio}x`, maxMs && `<= ${maxMs} ms`, maxRssMb && `< ${maxRssMb} MB`]
+    .filter(Boolean)
+    .join(', ');
   return [
     label,
     ...[subject.wallMs, subject.cpuMs, subject.peakRssMb].map(whole),
@@ -37,8 +40,8 @@ function cells(result: Result): string[] {
   ];
 }
 
-function verdict({ subject: { peakRssMb }, maxRatio, maxRssMb }: Result, ratio: number): string {
-  if (maxRatio && ratio > maxRatio) return 'NO';
+function verdict({ subject: { wallMs, peakRssMb }, maxRatio, maxMs, maxRssMb }: Result, ratio: number): string {
+  if ((maxRatio && ratio > maxRatio) || (maxMs && wallMs > maxMs)) return 'NO';
   if (!maxRssMb) return 'yes';
   if (peakRssMb === undefined) return 'memory not measured';
   return peakRssMb < maxRssMb ? 'yes' : 'NO';

@@ -2,6 +2,8 @@ import type { Bench } from './index.ts';
 
 /** What `pnpm bench [name...]` can run. */
 export const SCENARIOS: Record<string, () => Promise<{ run(bench: Bench): Promise<void> }>> = {
+  'node-gate': async () => (await import('./scenarios/node-gate.ts')).speed,
+  'node-gate-fleet': async () => (await import('./scenarios/node-gate.ts')).size,
   'start-up': () => import('./scenarios/start-up.ts'),
   validate: () => import('./scenarios/validate.ts'),
   bundle: () => import('./scenarios/bundle.ts'),
