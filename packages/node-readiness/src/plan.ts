@@ -89,11 +89,14 @@ function gatesWith(rules: readonly NodeRule[], others: readonly StoredRule[]): G
   return compileGates(new Map([...others, ...planned].map((rule) => [rule.metadata.name, rule])).values());
 }
 
-/** Reads the nodes, the installed rules, and the DaemonSets that either those or `rules` wait for, with their pods. */
+/** Reads the nodes, the installed rules, and the DaemonSets and pods on which the taints of `rules` depend. */
 export async function readGateFacts(reader: Reader, rules: readonly NodeRule[]): Promise<GateFacts> {
   const readRules = async () => {
     const installed = await readInstalled(reader);
-    const refs = [...daemonSetsOf(gatesWith(rules, installed ?? []))];
+    const sharing = gatesWith(rules, installed ?? []).filter(
+      (gate) => gate.valid && rules.some(({ spec }) => sameTaint(spec.taint, gate.taint)),
+    );
+    const refs = [...daemonSetsOf(sharing)];
     const states = await Promise.all(refs.map(async ([id, ref]) => [id, await readDaemonSet(reader, ref)] as const));
     return { installed, daemonSets: new Map(states) };
   };

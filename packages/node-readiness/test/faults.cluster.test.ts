@@ -233,7 +233,7 @@ it('keeps the taints of a rule that a looser CRD let in, and says what is wrong'
     });
   await Promise.all([apply(aRule()), register()]);
   await gated.start();
-  await eventually(taints).toEqual([TAINT]);
+  await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
   await replaceCrd(loose);
   onTestFinished(() => replaceCrd(ruleCrd()));
   await gated.cluster.waitFor(() => gated.editRule({ spec: { conditions: [] } }));

@@ -21,7 +21,9 @@ export class NodeWriter {
   readonly #ledger: Ledger;
   readonly #confirmer: Confirmer;
   readonly #announcer: Announcer;
-  /** For each node that has been decided in this term, how many attempts in a row have failed. */
+  /** Nodes that have been found as they should be in this term, so that any failure since was seen to begin. */
+  readonly #watched = new Set<string>();
+  /** By node, how many attempts in a row have failed. */
   readonly #failures = new Map<string, number>();
 
   constructor(context: Context, cache: Cache, ledger: Ledger) {
@@ -33,6 +35,7 @@ export class NodeWriter {
   }
 
   forget(name: string): void {
+    this.#watched.delete(name);
     this.#failures.delete(name);
     this.#ledger.forget(name);
   }
@@ -44,12 +47,12 @@ export class NodeWriter {
       const node = cache.nodes.get(name);
       if (!node || this.#context.term.isOver()) return NEVER;
       const { gates, revision } = cache;
-      const world = { daemonSets: cache.daemonSets.states, now: Date.now(), watched: this.#failures.has(name) };
+      const world = { daemonSets: cache.daemonSets.states, now: Date.now(), watched: this.#watched.has(name) };
       const decision = decide(node, gates, world);
       if (!decision.patch) {
         this.#ledger.record(node, decision);
-        // A node that could not be judged has not been watched yet.
-        if (![...decision.outcomes.values()].some(({ state }) => state === 'unknown')) this.#failures.set(name, 0);
+        this.#failures.delete(name);
+        if (![...decision.outcomes.values()].some(({ state }) => state === 'unknown')) this.#watched.add(name);
         return decision.wakeAt - world.now;
       }
       try {
