@@ -110,6 +110,7 @@ describe('redaction', () => {
   };
   const source = {
     chart: 'gpu-operator',
+    repoURL: `https://me:${SECRET}@charts.example.com`,
     helm: { releaseName: 'gpu', values: SECRET, valuesObject: { a: SECRET }, parameters: [{ value: SECRET }] },
   };
   const custom = (group, kind) => ({ ...Widget, group, kind });

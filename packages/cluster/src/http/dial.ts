@@ -85,7 +85,7 @@ export class Dialer {
 
   close(): void {
     this.#closed = true;
-    for (const socket of this.#sockets) socket.destroy();
+    for (const socket of [...this.#sockets].reverse()) socket.destroy();
   }
 
   #connect(): Socket {

@@ -1,5 +1,6 @@
 import http2, { type ClientHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
+import { onAbort } from './abort.ts';
 import { type Channel, RefusedError } from './channel.ts';
 
 /** With the default 64 KB, a large answer costs a round trip for each window. */
@@ -13,7 +14,7 @@ async function* wholeBody(stream: ClientHttp2Stream): AsyncIterable<Buffer> {
   if (stream.rstCode) throw new Error(CUT);
 }
 
-export function http2Channel(socket: Socket, server: URL): Channel {
+export function http2Channel(socket: Socket, server: URL, closed: AbortSignal): Channel {
   const session = http2.connect(server.origin, {
     createConnection: () => socket,
     settings: { initialWindowSize: WINDOW_BYTES, enablePush: false },
@@ -36,7 +37,11 @@ export function http2Channel(socket: Socket, server: URL): Channel {
       answered = true;
     });
   }, PING_INTERVAL_MS).unref();
-  session.once('close', () => clearInterval(pings));
+  const forget = onAbort([closed], () => session.destroy());
+  session.once('close', () => {
+    clearInterval(pings);
+    forget();
+  });
 
   let open = 0;
   session.unref();

@@ -6,9 +6,11 @@ import { http2Channel } from './http2.ts';
 /** Keeps one channel open: a single HTTP/2 connection where the server offers it, and an HTTP/1.1 pool otherwise. */
 export class Transport {
   readonly #dialer: Dialer;
+  readonly #closed: AbortSignal;
   #current: { tls: ConnectionOptions; opening: Promise<Channel>; channel?: Channel } | undefined;
 
-  constructor(dialer: Dialer) {
+  constructor(dialer: Dialer, closed: AbortSignal) {
+    this.#closed = closed;
     this.#dialer = dialer;
   }
 
@@ -44,7 +46,7 @@ export class Transport {
     const dialer = this.#dialer;
     const socket = await dialer.dial({ ...tls, ALPNProtocols: ['h2', 'http/1.1'] });
     const isHttp2 = dialer.server.protocol === 'https:' && 'alpnProtocol' in socket && socket.alpnProtocol === 'h2';
-    if (isHttp2) return http2Channel(socket, dialer.server);
+    if (isHttp2) return http2Channel(socket, dialer.server, this.#closed);
     const { http1Channel } = await import('./http1.ts');
     return http1Channel(socket, () => dialer.dial({ ...tls, ALPNProtocols: ['http/1.1'] }), dialer);
   }

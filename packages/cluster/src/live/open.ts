@@ -19,6 +19,7 @@ export async function openConnection(options: ConnectOptions): Promise<Connectio
   const { context, namespace, server, proxy } = target;
   const dialer = new Dialer(server, proxy, Math.min(timeoutMs, DIAL_TIMEOUT_MS));
   const closing = new AbortController();
+  // HTTP/2 first, then TLS, then TCP: Node can crash outright when a socket is destroyed under a layer that is using it.
   const close = () => {
     closing.abort();
     dialer.close();
@@ -34,7 +35,7 @@ export async function openConnection(options: ConnectOptions): Promise<Connectio
 
   const pathPrefix = server.pathname.replace(/\/+$/, '');
   const client = new Client({
-    transport: new Transport(dialer),
+    transport: new Transport(dialer, closing.signal),
     credentials,
     pathPrefix,
     headers: { 'user-agent': 'aicr', ...impersonationHeaders(target.user) },
