@@ -8,6 +8,8 @@ export { COMMANDS } from './commands/index.ts';
 export async function main(root: string): Promise<void> {
   // Write errors reach the code that wrote; without a listener they would also crash the process.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  // Without it oclif looks the user up, which throws in a container whose user id has no entry in /etc/passwd.
+  process.env.SHELL ??= '';
   try {
     process.exitCode = Number((await run(process.argv.slice(2), { root, userPlugins: false, devPlugins: false })) ?? 0);
   } catch (error) {

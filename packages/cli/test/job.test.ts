@@ -55,3 +55,14 @@ it.each([
   const env = { AICR_VALIDATOR_NAME: 'readiness', AICR_RECIPE_PATH: path };
   expect((await aicr(args, { cwd, env })).code).toBe(3);
 });
+
+it('starts as a user id that the system does not know, as containers often do', async () => {
+  const preload = folderWith({
+    'no-user.cjs': 'require("node:os").userInfo = () => { throw new Error("no such user"); };',
+  });
+  const env = { NODE_OPTIONS: `--require=${preload}/no-user.cjs` };
+  expect(await aicr(['job', 'render', '-r', 'recipe.yaml', ...IMAGE], { cwd, env })).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+});

@@ -17,6 +17,6 @@ export function jobFlags(dependsOn: string[] = []) {
     }),
     'service-account': Flags.string(about('NAME', 'An account in --namespace to run as, in place of derived RBAC.')),
     'job-node-selector': repeated('KEY=VALUE', 'A label of the nodes that may run the Jobs.'),
-    'job-node-toleration': repeated('KEY[=VALUE][:EFFECT]', 'A taint for the Jobs to tolerate, or * for all.'),
+    'job-node-toleration': repeated('TAINT', 'A taint to tolerate, as KEY[=VALUE][:EFFECT], or * for all.'),
   };
 }

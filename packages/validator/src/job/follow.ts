@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ClusterError, type Connection, RESOURCES, type Reader } from '@aicr/cluster';
+import { ClusterError, type Connection, pause, RESOURCES, type Reader } from '@aicr/cluster';
 import type { V1Job } from '@kubernetes/client-node';
 import type { Pod } from '../causes/pods.ts';
 import type { WithConditions } from '../objects.ts';
@@ -83,7 +82,7 @@ export async function followJob(
     doing = latest;
     // Quick for a short Job, and light on the API server for a long one.
     const intervalMs = Math.min(MAX_INTERVAL_MS, MIN_INTERVAL_MS + (now - start) / 10);
-    await sleep(intervalMs, undefined, { signal }).catch(() => {});
+    await pause(intervalMs, signal ? [signal] : []);
   }
   return abortVerdict(signal, doing);
 }
