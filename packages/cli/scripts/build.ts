@@ -15,8 +15,12 @@ const { output } = await build({
   external: ['typescript', 'ts-node', /^tsx/],
   resolve: {
     conditionNames: ['@aicr/source', 'node', 'import', 'default'],
-    // Its ES module build can be tree-shaken.
-    alias: { yaml: join(yamlPackage, 'browser/index.js') },
+    alias: {
+      // Its ES module build can be tree-shaken.
+      yaml: join(yamlPackage, 'browser/index.js'),
+      // client-node's dependencies load Node's own copy, which current Node warns about on every run.
+      punycode: createRequire(import.meta.url).resolve('punycode/punycode.js'),
+    },
   },
   output: {
     dir: join(root, 'dist'),
