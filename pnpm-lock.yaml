@@ -329,6 +329,9 @@ importers:
 
   packages/schema:
     dependencies:
+      '@types/semver':
+        specifier: 'catalog:'
+        version: 7.8.0
       js-yaml:
         specifier: 'catalog:'
         version: 4.3.3
@@ -345,9 +348,6 @@ importers:
       '@types/js-yaml':
         specifier: 'catalog:'
         version: 4.0.9
-      '@types/semver':
-        specifier: 'catalog:'
-        version: 7.8.0
       ajv:
         specifier: 'catalog:'
         version: 8.21.0
@@ -372,6 +372,9 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@8.1.1)
+      '@types/ws':
+        specifier: ^8.18.0
+        version: 8.18.2
 
   tools:
     devDependencies:
@@ -962,6 +965,9 @@ packages:
 
   '@types/stream-buffers@3.0.8':
     resolution: {integrity: sha512-J+7VaHKNvlNPJPEJXX/fKa9DZtR/xPMwuIbe+yNOwp1YB+ApUOBv2aUpEoBJEi8nJgbgs1x8e73ttg0r1rSUdw==}
+
+  '@types/ws@8.18.2':
+    resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     resolution: {integrity: sha512-YsNgZa+GznqU44qLeZgixR7cwSCJO9WHuI0bf7CtPV8Z1knfzy5kIU/I+P5b4BLtNNLyz6OAbDHLzCFN+jJLpg==}
@@ -2716,6 +2722,10 @@ snapshots:
   '@types/semver@7.8.0': {}
 
   '@types/stream-buffers@3.0.8':
+    dependencies:
+      '@types/node': 24.19.5
+
+  '@types/ws@8.18.2':
     dependencies:
       '@types/node': 24.19.5
 

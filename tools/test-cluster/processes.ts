@@ -63,6 +63,6 @@ export async function run(command: string, args: string[], { input, ...options }
 /** The program's stdout. Rejects, with its stderr, unless it exits 0. */
 export async function output(command: string, args: string[], options?: RunOptions): Promise<string> {
   const { status, stdout, stderr } = await run(command, args, options);
-  if (status !== 0) throw new Error(`${basename(command)} ${args.join(' ')} exited ${status}:\n${stderr}`);
+  if (status !== 0) throw new Error(`${basename(command)} ${args.join(' ')} exited ${status}:\n${stderr || stdout}`);
   return stdout;
 }
