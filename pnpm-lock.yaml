@@ -360,6 +360,10 @@ importers:
       '@aicr/schema':
         specifier: workspace:*
         version: link:../schema
+    devDependencies:
+      semver:
+        specifier: 'catalog:'
+        version: 7.8.6
 
   packages/validator:
     dependencies:

@@ -60,6 +60,11 @@ export function nominal(version: Version): Version {
   return prerelease.length === 1 && prerelease[0] === 0 ? { ...version, semver: releaseOf(version.semver) } : version;
 }
 
+/** Where `<=2.0.0` ends and `>=2.0.1` starts, or `<2.0.0` meets `2.x`, lie only prereleases that neither range means. */
+export function isSeam({ min, end }: Interval): boolean {
+  return compareVersions(nominal(min), end) >= 0;
+}
+
 function toInterval(comparators: Range['set'][number], formerVersions?: VersionRange): Interval {
   const [lower, upper]: [Version[], Version[]] = [[], []];
   for (const { operator, semver, value } of comparators) {

@@ -12,6 +12,7 @@ import {
   isFolder,
   loadDocument,
   locateFlaw,
+  MAX_DOCUMENT_BYTES,
   RECIPE,
   type Recipe,
   readArtifact,
@@ -41,9 +42,14 @@ function refuseEmpty(artifact: Artifact): Artifact {
 export function readFrom(path: string): From {
   if (path === 'cluster') return { kind: 'cluster' };
   if (isFolder(path)) return { kind: 'artifact', artifact: refuseEmpty(readArtifact(path)) };
-  // Read once, since it may be a pipe.
+  // Read once, since it may be a pipe. The pattern spares a recipe a second parse.
   const source = readSource(path, { maxBytes: MAX_SNAPSHOT_BYTES });
   if (/^"?componentRefs"?:/m.test(source.text) || !isSnapshot(source)) {
+    if (source.text.length > MAX_DOCUMENT_BYTES) {
+      throw new InputError([
+        { file: path, message: `is larger than a recipe's limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB` },
+      ]);
+    }
     return { kind: 'artifact', artifact: refuseEmpty({ recipe: loadDocument(RECIPE, source), source }) };
   }
   const { reader, inventory } = openSnapshot(source);

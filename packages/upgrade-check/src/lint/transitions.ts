@@ -5,6 +5,7 @@ import {
   holds,
   type Interval,
   intersect,
+  isSeam,
   liesBelow,
   nominal,
   successor,
@@ -40,7 +41,7 @@ function holeFlaws({ forward }: Upgrades): Flaw[] {
   const flaws: Flaw[] = [];
   let reached: Version | undefined;
   for (const { min, end, record } of stretches) {
-    if (reached?.former === min.former && compareVersions(nominal(reached), min) < 0) {
+    if (reached?.former === min.former && !isSeam({ min: reached, end: min })) {
       const message = `leaves a hole below it: no record starts from ${formatInterval({ min: reached, end: min })}`;
       flaws.push({ path: at(record, 'from'), message });
     }
@@ -52,8 +53,8 @@ function holeFlaws({ forward }: Upgrades): Flaw[] {
 /** A move that both records answer. The highest source and the lowest target have the fewest boundaries in the way. */
 function sharedMove(upgrades: Upgrades, pair: readonly [UpgradeRecord, UpgradeRecord], points: () => Version[]) {
   const [a, b] = pair;
-  const to = intersect(a.to, b.to);
-  const from = to.length > 0 ? intersect(a.from, b.from) : [];
+  const to = intersect(a.to, b.to).filter((shared) => !isSeam(shared));
+  const from = to.length > 0 ? intersect(a.from, b.from).filter((shared) => !isSeam(shared)) : [];
   if (from.length === 0) return undefined;
   const targets = points().filter((point) => holds(to, point));
   for (const source of points()

@@ -25,7 +25,7 @@ export function explain({ reason, route, crossed }: Judgement, from: string, to:
     case 'record-blocks':
       return `No record covers this jump, and its route of ${hops.length} upgrades includes a blocked one.`;
     case 'multiple-boundaries':
-      return `No record covers this jump. Take it as ${hops.length} upgrades, and let each one settle.`;
+      return `No record covers this jump. Take it as ${hops.length} upgrades, and check again before each one.`;
     case 'incomplete-route':
       return `The records lead as far as ${hops.at(-1)?.versions}, and none goes on to ${to}.`;
     case 'no-record':

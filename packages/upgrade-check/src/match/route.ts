@@ -2,7 +2,7 @@ import {
   compareVersions,
   formatInterval,
   type Interval,
-  nominal,
+  isSeam,
   successor,
   type UpgradeRecord,
   type Upgrades,
@@ -42,8 +42,7 @@ function stopsBetween(upgrades: Upgrades, source: Version, target: Version): Sto
   );
   const stretches = inner
     .map((min, index) => ({ min, end: inner[index + 1] ?? target }))
-    // Where `<=2.0.0` meets `>=2.0.1` lie only prereleases that no record names: nowhere to send anyone.
-    .filter(({ min, end }) => compareVersions(nominal(min), end) < 0);
+    .filter((stretch) => !isSeam(stretch));
   const only = (version: Version) => ({ min: version, end: successor(version) });
   return [only(source), ...stretches, only(target)].map((interval) => {
     let answers: ReturnType<typeof upgradesFrom> | undefined;

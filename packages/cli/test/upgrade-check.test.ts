@@ -1,0 +1,175 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { aicr, folderWith, REPOSITORY } from './helpers.ts';
+import { dataWith, fileWith, guidance, recipeOf, rowOf, transition as t } from './upgrade-fixtures.ts';
+
+const step = (id, description, reason) => ({ id, description, reason });
+const migration = t('>=1.0.0 <2.0.0', '>=2.0.0 <=2.0.4', 'manual', {
+  summary: 'Widgets move to *another* <group>.',
+  precondition: 'No Widget is rolling out.',
+  requires: [{ group: 'example.com', kind: 'Widget', field: 'status.phase', in: ['done'] }],
+  reversible: false,
+  reversibleNotes: 'The old objects are deleted.',
+  stepsByDeployer: [
+    { deployers: ['argocd', 'argocd-helm', 'flux'], steps: [step('commit', 'Rename them in one commit.')] },
+    {
+      steps: [
+        step('copy', 'Run `kubectl get widgets -o yaml | tee saved.yaml`.', 'The next step deletes them.'),
+        step('deploy', 'Deploy.'),
+      ],
+    },
+  ],
+  affectedComponents: ['gadget'],
+  references: ['https://example.com/migration'],
+});
+const data = dataWith({
+  widget: { transitions: [migration, t('2.0.x', '3.0.0', 'safe')] },
+  gadget: { transitions: [t('<1.1.0', '1.1.0', 'safe')] },
+  gizmo: { replaces: { component: 'doodad', ...guidance('manual') } },
+});
+const check = (from, to, ...args) => aicr(['upgrade-check', '--data', data, '--from', from, '--to', to, ...args]);
+const recipe = (components) => fileWith(recipeOf(components));
+const bundle = (components, deployer) =>
+  folderWith({
+    'recipe.yaml': recipeOf(components),
+    ...(deployer
+      ? { 'bundle-info.yaml': { apiVersion: 'aicr.run/v1', kind: 'BundleInfo', build: { deployer } } }
+      : { 'deploy.sh': '' }),
+  });
+
+describe('the report', () => {
+  const cwd = folderWith({
+    'old.yaml': recipeOf({
+      widget: '1.2.0',
+      gadget: '1.0.0',
+      doodad: '4.0.0',
+      dropped: '1.0.0',
+      odd: '\u001b[2J|<b>@all',
+      same: '1.0.0',
+      bare: '1.0.0',
+    }),
+    'new.yaml': recipeOf({
+      widget: '3.0.0',
+      gadget: '1.1.0',
+      gizmo: '1.0.0',
+      fresh: '1.0.0',
+      odd: '1.0.0',
+      same: '1.0.0',
+      bare: '1.0.1',
+    }),
+  });
+  it.each([
+    ['table', 'txt'],
+    ['markdown', 'md'],
+    ['json', 'json'],
+  ])('is printed whole as %s', async (format, extension) => {
+    const args = ['--data', data, '-f', 'old.yaml', '--to', 'new.yaml', '-d', 'helm', '-t', format];
+    const { code, stdout } = await aicr(['upgrade-check', ...args], { cwd });
+    expect([code, stdout.includes('\u001b')]).toEqual([1, false]);
+    await expect(stdout).toMatchFileSnapshot(`golden/upgrade-check.${extension}`);
+  });
+
+  it('never closes with "safe" while a row is unknown', async () => {
+    const sides = [recipe({ gadget: '1.0.0', bare: '1.0.0' }), recipe({ gadget: '1.1.0', bare: '1.0.1' })];
+    const { code, stdout } = await check(...sides, '--allow-unknown');
+    expect([code, stdout.trim().split('\n').at(-1)]).toEqual([
+      0,
+      'PASS, by --allow-unknown: 1 unknown, 1 verified, 0 unchanged.',
+    ]);
+  });
+});
+
+describe('the deployer', () => {
+  const [before, after] = [{ widget: '1.0.0' }, { widget: '2.0.0' }];
+  it.each([
+    ['the flag', bundle(before, 'helm'), bundle(after, 'helm'), ['-d', 'flux'], 'commit'],
+    ['the target bundle', bundle(before, 'helm'), bundle(after, 'argocd'), [], 'commit'],
+    ['the source bundle', bundle(before, 'flux'), recipe(after), [], 'commit'],
+    ['a bundle from before bundle-info.yaml', bundle(before), recipe(after), [], 'copy'],
+  ])('comes from %s', async (_, from, to, args, firstStep) => {
+    const result = await check(from, to, '-t', 'json', ...args);
+    expect([result.code, rowOf(result.json()).steps[0].id]).toEqual([1, firstStep]);
+  });
+
+  it('is asked for, after the table, when there are steps to show', async () => {
+    const { code, stdout, stderr } = await check(recipe(before), recipe(after), '--no-fail-on-error');
+    expect([code, stdout, stderr]).toEqual([
+      2,
+      expect.stringContaining('manual'),
+      expect.stringContaining('--deployer'),
+    ]);
+    expect(stdout).not.toContain('Steps');
+  });
+});
+
+describe('exit codes', () => {
+  const [old, manual] = [recipe({ widget: '1.0.0' }), recipe({ widget: '2.0.0' })];
+  const dump = fileWith({
+    apiVersion: 'v1',
+    kind: 'List',
+    items: [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'a' } }],
+  });
+  const broken = dataWith({ widget: { apiVersion: 'aicr.run/v9' } });
+
+  it.each([
+    ['no change', ['-f', old, '--to', old], 0, ''],
+    ['a failure with the gate off', ['-f', old, '--to', manual, '--fail-on-error=false'], 0, ''],
+    ['a missing file', ['-f', 'missing.yaml', '--to', old], 2, 'missing.yaml: cannot be read'],
+    ['a recipe with nothing in it', ['-f', old, '--to', recipe({})], 2, 'no component is enabled'],
+    ['a source with no criteria', ['-f', old], 2, 'pass --to'],
+    ['a cluster without --to', ['-f', 'cluster'], 2, 'needs --to'],
+    ['a cluster as the target', ['-f', old, '--to', 'cluster'], 2, './cluster'],
+    ['a record that does not load', ['-f', old, '--to', old, '--data', broken], 2, 'upgrades.yaml:2:17: apiVersion'],
+    ['no kubeconfig', ['-f', 'cluster', '--to', old], 3, 'kubeconfig'],
+    [
+      'a dump, which has no inventory',
+      ['-f', dump, '--to', old, '--no-fail-on-error'],
+      3,
+      'holds no release inventory',
+    ],
+  ])('%s', async (_, args, code, message) => {
+    expect(await aicr(['upgrade-check', '-d', 'helm', ...args])).toMatchObject({
+      code,
+      stderr: expect.stringContaining(message),
+    });
+  });
+});
+
+it('keeps the text of a version without quotes', async () => {
+  const unquoted = (version) => fileWith(`componentRefs:\n  - {name: bare, version: ${version}}\n`);
+  expect(rowOf((await check(unquoted('1.1'), unquoted('1.10'), '-t', 'json')).json(), 'bare')).toMatchObject({
+    from: '1.1',
+    to: '1.10',
+  });
+});
+
+it("resolves the source's criteria again when there is no --to", async () => {
+  const current = (await aicr(['recipe', '--service', 'eks', '-t', 'json'])).json();
+  const [{ name }] = current.componentRefs.splice(0, 1);
+  const result = await aicr(['upgrade-check', '-f', fileWith(current), '-t', 'json']);
+  expect(result.json()).toMatchObject({ status: 'pass', components: [{ component: name, change: 'added' }] });
+});
+
+it('runs the example as its comment gives it', async () => {
+  const [, command] = /^# +aicr (.+)$/m.exec(readFileSync(join(REPOSITORY, 'examples/upgrade/installed.yaml'), 'utf8'));
+  const result = await aicr([...command.split(' '), '-t', 'json'], { cwd: REPOSITORY });
+  expect(result.stderr).toBe('');
+  expect(rowOf(result.json(), 'nodewright-operator')).toMatchObject({ change: 'replaced', from: 'skyhook-operator' });
+});
+
+describe('aicr lint', () => {
+  const lint = (components) => {
+    const folder = folderWith({
+      'registry.yaml': { apiVersion: 'aicr.run/v1', kind: 'ComponentRegistry', components },
+    });
+    return aicr(['lint', '--data', folder]);
+  };
+  it('fails a pin that is raised without a record, at its line', async () => {
+    const { code, stdout } = await lint([{ name: 'nvsentinel', helm: { defaultVersion: 'v99.0.0' } }]);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(
+      /registry\.yaml:8:\d+: .*defaultVersion: no upgrade record of nvsentinel has v99\.0\.0.*\n1 problem /,
+    );
+  });
+});
