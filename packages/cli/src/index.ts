@@ -10,6 +10,9 @@ export async function main(root: string): Promise<void> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   // Without it oclif looks the user up, which throws in a container whose user id has no entry in /etc/passwd.
   process.env.SHELL ??= '';
+  // Left to Node, a crash would read as a failed check, and work that was dropped half-way as a pass.
+  process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
+  process.exitCode = EXIT.couldNotCheck;
   try {
     process.exitCode = Number((await run(process.argv.slice(2), { root, userPlugins: false, devPlugins: false })) ?? 0);
   } catch (error) {

@@ -77,6 +77,14 @@ describe('exit codes', () => {
     });
   });
 
+  it.each([
+    ['crashes', 'process.stdout.write = () => setImmediate(() => { throw new Error("boom"); });'],
+    ['never finishes', 'process.stdout.write = () => true;'],
+  ])('a run that %s could not check', async (_how, fault) => {
+    const env = { NODE_OPTIONS: `--require ${join(folderWith({ 'fault.cjs': fault }), 'fault.cjs')}` };
+    expect((await aicr([...ARGS, '--component', 'up'], { cwd, env })).code).toBe(3);
+  });
+
   it('keeps its verdict, quietly, when stdout is closed', async () => {
     const { child, done } = startAicr(ARGS, { cwd });
     child.stdout.destroy();
