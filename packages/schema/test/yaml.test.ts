@@ -172,3 +172,17 @@ describe('properties', () => {
     );
   });
 });
+
+describe('writing what Helm would misread', () => {
+  it.each(['0X1F', '0O7', '0B1', '+0o7', '0o_7', '1e_3', '-_1', '0b-1', '\ta\nb', '\n\ta', ' \n'])(
+    'quotes %j',
+    (text) => {
+      const quoted = JSON.stringify(text);
+      expect(toYaml({ [text]: [text], plain: 'a\n\tb\n' })).toBe(`${quoted}:\n  - ${quoted}\nplain: |\n  a\n  \tb\n`);
+    },
+  );
+
+  it('keeps a huge number a number', () => {
+    expect(parse(toYaml({ size: 1e20 }))).toEqual({ size: 1e20 });
+  });
+});
