@@ -128,6 +128,14 @@ describe('retries', () => {
     expect(server.requests).toHaveLength(1);
   });
 
+  it("holds a new look's read until the Retry-After of an earlier one has passed", async () => {
+    const server = await mockServer(({ refuse }) => refuse(429, {}, { 'retry-after': '3600' }));
+    const connection = await server.open();
+    await expect(connection.reader().list(Node)).rejects.toThrow('429');
+    await expect(connection.reader({ signal: AbortSignal.timeout(300) }).list(Node)).rejects.toThrow('deadline');
+    expect(server.requests).toHaveLength(1);
+  });
+
   it.each([
     { retryAfter: '7', attempts: 1, waitedMs: 0, delayMs: 7000 },
     { retryAfter: new Date(9000).toUTCString(), attempts: 1, waitedMs: 0, delayMs: 9000 },

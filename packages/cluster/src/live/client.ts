@@ -9,7 +9,7 @@ import type { Transport } from '../http/transport.ts';
 import { parseObject } from '../json.ts';
 import { ClusterError } from '../reader.ts';
 import { type Answer, refusalOf, unexpectedAnswer } from './answers.ts';
-import { type Failure, failureOfStatus, retryDelayMs } from './retry.ts';
+import { type Failure, failureOfStatus, MAX_WAIT_MS, retryAfterMs, retryDelayMs } from './retry.ts';
 
 export interface Call {
   /** Completes "cannot ..." in a message. */
@@ -79,6 +79,8 @@ function networkFailure(action: string, cause: unknown): Outcome<never> {
 /** Sends requests with credentials, deadlines and retries. Whatever is not a success rejects with a `ClusterError`. */
 export class Client {
   readonly #options: ClientOptions;
+  /** Each path's Retry-After, which binds new reads too: a caller that polls would otherwise ask again at once. */
+  readonly #notBefore = new Map<string, number>();
 
   constructor(options: ClientOptions) {
     this.#options = options;
@@ -104,6 +106,10 @@ export class Client {
     let waitedMs = 0;
     let mayRenew = true;
     let previous: ClusterError | undefined;
+    const isWrite = call.method !== undefined;
+    const heldMs = isWrite ? 0 : (this.#notBefore.get(call.path) ?? 0) - Date.now();
+    if (heldMs > 0) await pause(heldMs, call.signals);
+    else if (!isWrite) this.#notBefore.delete(call.path);
     for (let attempts = 1; ; attempts++) {
       const outcome = await this.#attempt(call, decode, mayRenew, stream);
       if ('value' in outcome) return outcome.value;
@@ -118,7 +124,8 @@ export class Client {
       }
       // A stream has its own back-off, and resumes from where it got to rather than repeating the request.
       if (stream && !outcome.failure.retryAfter) throw outcome.error;
-      const isWrite = call.method !== undefined;
+      const askedMs = Math.min(retryAfterMs(outcome.failure.retryAfter, Date.now()), MAX_WAIT_MS);
+      if (askedMs > 0 && !isWrite) this.#notBefore.set(call.path, Date.now() + askedMs);
       const delayMs = retryDelayMs(outcome.failure, { isWrite, attempts, waitedMs, now: Date.now() });
       if (delayMs === undefined) throw outcome.error;
       waitedMs += delayMs;

@@ -11,14 +11,14 @@ export interface Failure {
 const MAX_ATTEMPTS = 3;
 const MAX_THROTTLED_ATTEMPTS = 6;
 /** The most that one request waits between its attempts, in all. */
-const MAX_WAIT_MS = 30_000;
+export const MAX_WAIT_MS = 30_000;
 
 export function failureOfStatus(status: number, retryAfter: string | undefined): Failure {
   if (status === 429) return { kind: 'unsent', retryAfter, throttled: true };
   return [500, 502, 503, 504].includes(status) ? { kind: 'unsure', retryAfter } : { kind: 'final' };
 }
 
-function retryAfterMs(header: string | undefined, now: number): number {
+export function retryAfterMs(header: string | undefined, now: number): number {
   if (!header) return 0;
   return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now) || 0;
 }
