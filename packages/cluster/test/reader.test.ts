@@ -59,6 +59,11 @@ describe('answers that are not what was asked', () => {
     expect(results.map(({ reason: error }) => error?.reason)).toEqual(Array(6).fill('api-error'));
   });
 
+  it('takes a list with no metadata as the only page', async () => {
+    const { reader } = await readerOf(({ send }) => send(200, { ...nodeList([]), metadata: undefined }));
+    expect(await reader.list(Node)).toEqual([]);
+  });
+
   it.each(['', '..', 'a/b'])('sends no request for the name %j', async (name) => {
     const server = await mockServer(({ send }) => send(200, { kind: 'Status' }));
     await expect((await server.open()).writer.delete(Node, name)).rejects.toThrow('name');

@@ -22,14 +22,14 @@ export function acceptMetadata(as: 'PartialObjectMetadata' | 'PartialObjectMetad
   return { accept: `application/json;as=${as};g=meta.k8s.io;v=v1,application/json` };
 }
 
-function isPageOf({ resource, metadataOnly }: Query, { apiVersion, kind, metadata, items }: Partial<Page>): boolean {
+function isPageOf({ resource, metadataOnly }: Query, { apiVersion, kind, items }: Partial<Page>): boolean {
   // A CRD may call its list kind anything.
   const isWhole = apiVersion === apiVersionOf(resource) && (kind === `${resource.kind}List` || !findBuiltin(resource));
-  if (!metadata || !(isWhole || (metadataOnly && kind === 'PartialObjectMetadataList'))) return false;
+  if (!(isWhole || (metadataOnly && kind === 'PartialObjectMetadataList'))) return false;
   return items === null || (Array.isArray(items) && items.every((item) => typeof item?.metadata?.name === 'string'));
 }
 
-export function fetchPage(client: Client, query: Query, limit: number, token?: string): Promise<Page> {
+export async function fetchPage(client: Client, query: Query, limit: number, token?: string): Promise<Page> {
   const { resource, namespace, labelSelector, fieldSelector, metadataOnly, signals } = query;
   const call = {
     ...locate('list', resource, { namespace }),
@@ -37,7 +37,9 @@ export function fetchPage(client: Client, query: Query, limit: number, token?: s
     ...(metadataOnly && { headers: acceptMetadata('PartialObjectMetadataList') }),
     signals,
   };
-  return client.json<Page>(call, (body) => isPageOf(query, body));
+  const page = await client.json<Page>(call, (body) => isPageOf(query, body));
+  // A list's metadata is optional in the API's schema, and stand-ins for an API server leave it out.
+  return { ...page, metadata: page.metadata ?? {} };
 }
 
 /** Every page of one consistent list. Only what `transform` returns outlives its page. */
