@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Reader } from '@aicr/cluster';
 import { formatDuration, type Recipe } from '@aicr/schema';
 import { withCauses } from './causes/explain.ts';
+import { lookOnce, type ReaderSource } from './look.ts';
 import { allFindings, buildReport, type Report } from './report.ts';
 import type { ValidateOptions } from './scope.ts';
 import { judgeStack } from './validate.ts';
@@ -20,12 +20,9 @@ export interface WaitProgress {
   elapsedMs: number;
 }
 
-/** Anything that gives a fresh look at a cluster, as a Connection does. */
-export interface ReaderSource {
-  reader(options: { signal: AbortSignal }): Reader;
-}
-
 const CAUSES_TIMEOUT_MS = 1000;
+/** Twice the usual length of a look, but at least this, passes before it counts as stalled. */
+const MIN_PATIENCE_MS = 750;
 
 // No change in the cluster can mend a recipe.
 const cannotConverge = (report: Report) =>
@@ -48,15 +45,21 @@ export async function waitUntilReady(recipe: Recipe, cluster: ReaderSource, opti
   let last: Report | undefined;
   let readySince: number | undefined;
   let stableMs = 0;
+  let patienceMs = MIN_PATIENCE_MS;
 
   do {
     const lookedAt = performance.now();
-    const report = await judgeStack(recipe, cluster.reader({ signal: deadline }), options);
+    const look = await lookOnce(cluster, (reader) => judgeStack(recipe, reader, options), { patienceMs, deadline });
+    const report = look.result;
+    // A look that ended in a time-out says nothing about how long one takes.
+    if (!allFindings(report).some(({ reason }) => reason === 'timeout'))
+      patienceMs = Math.max(MIN_PATIENCE_MS, 2 * (performance.now() - look.startedAt));
     // A look that the deadline merely cut short says nothing. One that hung says that the cluster stopped answering.
     if (last && deadline.aborted && performance.now() - lookedAt < 4 * intervalMs) break;
     last = report;
+    if (look.afterGap) readySince = undefined;
     readySince = report.status === 'ready' ? (readySince ?? performance.now()) : undefined;
-    stableMs = readySince === undefined ? 0 : Math.max(0, lookedAt - readySince);
+    stableMs = readySince === undefined ? 0 : Math.max(0, look.startedAt - readySince);
     if (report.status === 'ready' && stableMs >= stableForMs) return report;
     if (cannotConverge(report)) break;
     onProgress?.({ report, elapsedMs: performance.now() - start });

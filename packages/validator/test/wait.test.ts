@@ -1,3 +1,4 @@
+import { ClusterError } from '@aicr/cluster';
 import { expect, it } from 'vitest';
 import { waitUntilReady } from '../src/index.ts';
 import { aNamespace, aWorkload, readerOf, recipeOf, troubles } from './fixtures.ts';
@@ -8,6 +9,13 @@ const LOOKS = {
   unready: () => readerOf([aNamespace('app'), aWorkload('Deployment', 'main', { status: { availableReplicas: 1 } })]),
   absent: () => readerOf([]),
   down: () => readerOf([], { failing: { Namespace: 'unreachable', Deployment: 'unreachable' } }),
+  stalled: (signal) => ({
+    ...LOOKS.ready(),
+    get: () =>
+      new Promise((_, reject) => {
+        signal.addEventListener('abort', () => reject(new ClusterError('timeout', 'the deadline passed')));
+      }),
+  }),
 };
 
 /** A cluster that shows these states in turn, and then `next()` for ever. */
@@ -15,9 +23,9 @@ function clusterShowing(states, next = () => states.at(-1)) {
   const seen = [];
   return {
     seen,
-    reader() {
+    reader({ signal }) {
       seen.push(states[seen.length] ?? next(seen.length));
-      return LOOKS[seen.at(-1)]();
+      return LOOKS[seen.at(-1)](signal);
     },
   };
 }
@@ -68,4 +76,20 @@ it('fails a stack that became ready too late to prove stable', async () => {
 it('does not wait for a contract that the recipe lacks', async () => {
   const cluster = clusterShowing(['ready']);
   expect((await waitUntilReady(recipeOf({}), cluster, { timeoutMs: 600_000 })).status).toBe('unknown');
+});
+
+it('looks again beside a look that has stalled', async () => {
+  const cluster = clusterShowing(['unready', 'stalled', 'stalled', 'ready']);
+  expect((await waitUntilReady(recipe, cluster, { timeoutMs: 600_000, intervalMs: 1 })).status).toBe('ready');
+});
+
+it('does not count a time in which the cluster went unseen as stable', async () => {
+  const cluster = clusterShowing(['ready', 'stalled', 'stalled', 'ready', 'unready']);
+  const report = await waitUntilReady(recipe, cluster, { timeoutMs: 2500, stableForMs: 1000, intervalMs: 1 });
+  expect(report.status).not.toBe('ready');
+});
+
+it('cannot tell, at the deadline, if every look has stalled', async () => {
+  const report = await waitUntilReady(recipe, clusterShowing(['stalled']), { timeoutMs: 1000 });
+  expect(troubles(report)).toEqual(['error namespace app timeout']);
 });
