@@ -125,6 +125,17 @@ describe('constraints of a recipe', () => {
     });
   });
 
+  it.each(['deployment.app.version', 'Deployment.app.Version', 'Deployments.app.verison', 'Deployment.App.version'])(
+    'refuses %s, which would be skipped',
+    async (name) => {
+      await expect(judge(name, '>= 1.30')).rejects.toThrow('did you mean Deployment.app.version?');
+    },
+  );
+
+  it('does not take another field of os-release for a slip', async () => {
+    expect(JSON.stringify(await judge('OS.release.VERSION', '24.04.2 LTS'))).toContain('skipped');
+  });
+
   it('refuses a misspelt fact or a malformed value', async () => {
     await expect(judge('k8s.server.verison', '>= 1.30')).rejects.toThrow(/did you mean K8s.server.version/);
     await expect(judge('K8s.server.version', '=> 1.30')).rejects.toThrow(/constraints\[0\].value: found "=> 1.30"/);

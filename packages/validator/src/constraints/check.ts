@@ -1,9 +1,9 @@
 import type { Reader } from '@aicr/cluster';
-import { type Constraint, type FieldPath, type Flaw, groupBy, nearMiss, type Recipe, summarise } from '@aicr/schema';
+import { type Constraint, type FieldPath, type Flaw, groupBy, type Recipe, summarise } from '@aicr/schema';
 import type { Finding } from '../report.ts';
 import { errored, failed, judged, passed, skipped, type Verdict } from '../verdict.ts';
 import { parseExpression, satisfies } from './expression.ts';
-import { factNamed, KNOWN_FACTS, type Observation } from './facts.ts';
+import { factMeantBy, factNamed, type Observation } from './facts.ts';
 
 /** The constraints that the deployment phase judges, each with its place in the recipe. */
 export function deploymentConstraints({ constraints, validation }: Recipe): (Constraint & { path: FieldPath })[] {
@@ -19,7 +19,7 @@ export function deploymentConstraints({ constraints, validation }: Recipe): (Con
 export function constraintFlaws(recipe: Recipe): Flaw[] {
   return deploymentConstraints(recipe).flatMap(({ name, value, path }) => {
     // A misspelt fact would be skipped as one that the API does not expose.
-    const meant = factNamed(name, recipe) ? undefined : nearMiss(name, KNOWN_FACTS);
+    const meant = factNamed(name, recipe) ? undefined : factMeantBy(name);
     if (meant) return [{ path: [...path, 'name'], message: `unknown fact "${name}"; did you mean ${meant}?` }];
     const message = `found ${JSON.stringify(value)}, expected a value such as "ubuntu", or a comparison such as ">= 1.32" (>=, <=, >, <, ==, !=)`;
     return parseExpression(value) ? [] : [{ path: [...path, 'value'], message }];

@@ -1,5 +1,5 @@
 import { RESOURCES, type Reader } from '@aicr/cluster';
-import { enabledComponents, type Recipe } from '@aicr/schema';
+import { enabledComponents, nearMiss, type Recipe } from '@aicr/schema';
 import type { Access } from '../checks/check.ts';
 import { namespacesOf } from '../checks/objects.ts';
 import type { Node, Workload } from '../objects.ts';
@@ -83,7 +83,15 @@ function deploymentFact(name: string, recipe: Recipe): Fact {
   };
 }
 
-export const KNOWN_FACTS = [...FACTS.keys()];
+/** The fact that an unknown name was probably meant to be. */
+export function factMeantBy(name: string): string | undefined {
+  // A field of os-release in its own right, though two letters from VERSION_ID.
+  if (name === 'OS.release.VERSION') return undefined;
+  const [, first = '', deployment, last = ''] = /^([^.]+)\.([a-z0-9][-a-z0-9.]*)\.([^.]+)$/i.exec(name) ?? [];
+  if (deployment && nearMiss(first, ['Deployment']) && nearMiss(last, ['version']))
+    return `Deployment.${deployment.toLowerCase()}.version`;
+  return nearMiss(name, [...FACTS.keys()]);
+}
 
 /** How to read the fact that a constraint names, or `undefined` if the Kubernetes API never exposes it. */
 export function factNamed(name: string, recipe: Recipe): Fact | undefined {
