@@ -33,6 +33,7 @@ export interface Workload extends KubeObject {
     unavailableReplicas?: number;
     updatedReplicas?: number;
     desiredNumberScheduled?: number;
+    currentNumberScheduled?: number;
     updatedNumberScheduled?: number;
     numberReady?: number;
     conditions?: Condition[];

@@ -143,6 +143,24 @@ describe('the rollout rule', () => {
     ],
     [
       'StatefulSet',
+      'it has made only its first pod',
+      { status: { replicas: 1, updatedReplicas: 1, readyReplicas: 0 } },
+      'passed rolled-out',
+    ],
+    [
+      'DaemonSet',
+      'its pods are refused, so there is none',
+      { status: { updatedNumberScheduled: 0, numberReady: 0 } },
+      'passed rolled-out',
+    ],
+    [
+      'DaemonSet',
+      'its old pods are not ready',
+      { status: { currentNumberScheduled: 3, updatedNumberScheduled: 1, numberReady: 1 } },
+      'failed rollout-unfinished',
+    ],
+    [
+      'StatefulSet',
       'it is scaling down',
       { spec: { replicas: 1 }, status: { updatedReplicas: 2 } },
       'passed rolled-out',

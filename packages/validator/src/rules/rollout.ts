@@ -18,8 +18,12 @@ function oldPods(kind: WorkloadKind, workload: Workload): OldPods {
     const cleanlyPaused = spec.paused === true && unavailableReplicas === 0 && replicas <= wanted;
     return { count: replicas - updatedReplicas, excuse: cleanlyPaused && 'the Deployment is paused' };
   }
-  // A StatefulSet's revisions and status.replicas mislead after an undo or in a scale-down, so only this count is used.
-  const count = wanted - (kind === 'DaemonSet' ? updatedNumberScheduled : updatedReplicas);
+  // A pod that does not exist yet is not an old one.
+  const { currentNumberScheduled = 0, numberReady = 0, readyReplicas = 0 } = status;
+  const existing =
+    kind === 'DaemonSet' ? Math.max(currentNumberScheduled, numberReady) : Math.max(replicas, readyReplicas);
+  // A StatefulSet's revisions mislead after an undo, and its pods beyond those wanted in a scale-down.
+  const count = Math.min(wanted, existing) - (kind === 'DaemonSet' ? updatedNumberScheduled : updatedReplicas);
   if (spec.updateStrategy?.type === 'OnDelete') return { count, excuse: 'its update strategy is OnDelete' };
   const partition = spec.updateStrategy?.rollingUpdate?.partition ?? 0;
   return { count, excuse: count <= partition && `its partition is ${partition}` };
