@@ -24,10 +24,11 @@ function filled(ref: ComponentRef, defaults: Partial<ComponentRef>): ComponentRe
   ) as ComponentRef;
 }
 
-function withContract(ref: ComponentRef, { registry, files }: CatalogView): ComponentRef {
+function withContract(ref: ComponentRef, { registry, files }: CatalogView, firstNamespace?: string): ComponentRef {
   const entry = registry.get(ref.name);
   const { readiness, customChecks, crds } = entry ?? {};
-  const followsComponent = entry && ref.namespace && readiness?.namespace === defaultNamespace(entry);
+  const followsComponent =
+    entry && ref.namespace && readiness?.namespace === (defaultNamespace(entry) ?? firstNamespace);
   const contract = {
     readiness: followsComponent && readiness ? { ...readiness, namespace: ref.namespace as string } : readiness,
     customChecks,
@@ -39,8 +40,11 @@ function withContract(ref: ComponentRef, { registry, files }: CatalogView): Comp
   return { ...hydrated, nodeTunings: [...new Set(manifests.flatMap((path) => declaredTunings(files.source(path))))] };
 }
 
-/** Fills everything that the overlays left unset from the component's registry entry. */
-export function withDefaults(ref: ComponentRef, catalog: CatalogView): ComponentRef {
+/**
+ * Fills everything that the overlays left unset from the component's registry entry. `firstNamespace` is the first that an
+ * overlay gave it, which is its home if the registry names none.
+ */
+export function withDefaults(ref: ComponentRef, catalog: CatalogView, firstNamespace?: string): ComponentRef {
   const entry = catalog.registry.get(ref.name) ?? { name: ref.name };
   const { helm, kustomize } = entry;
   const identity = { name: ref.name, namespace: defaultNamespace(entry) };
@@ -62,7 +66,7 @@ export function withDefaults(ref: ComponentRef, catalog: CatalogView): Component
           version: helm?.defaultVersion || undefined,
         });
   if (isManifestOnly(installed) && entry.manifestVersion) installed.manifestVersion ??= entry.manifestVersion;
-  return withContract(installed, catalog);
+  return withContract(installed, catalog, firstNamespace);
 }
 
 /** Fills the contracts that a recipe's enabled components lack, as those of Go AICR do. Nothing else changes. */

@@ -1,4 +1,4 @@
-import { type CatalogView, locateFlaw, type RegistryEntry, type Source } from '@aicr/schema';
+import { type CatalogView, defaultNamespace, locateFlaw, type RegistryEntry, type Source } from '@aicr/schema';
 
 /** One layer's registry. A hole in `entries` stands for an entry that did not load. */
 export interface RegistryFile {
@@ -17,6 +17,9 @@ function mergeEntry(base: RegistryEntry | undefined, over: RegistryEntry): Regis
   }
   if (over.helm && !over.kustomize) delete merged.kustomize;
   if (over.kustomize && !over.helm) delete merged.helm;
+  const namespace = defaultNamespace(merged);
+  if (namespace && !over.readiness && base.readiness && base.readiness.namespace === defaultNamespace(base))
+    merged.readiness = { ...base.readiness, namespace };
   return merged;
 }
 

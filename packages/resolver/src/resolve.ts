@@ -5,6 +5,7 @@ import {
   type Criteria,
   deploymentOrder,
   type Flaw,
+  groupBy,
   InputError,
   locateFlaw,
   type Mixin,
@@ -82,6 +83,10 @@ export function resolveRecipe(catalog: Catalog, query: Criteria, { version }: { 
   if (problems.length > 0) throw new InputError(problems);
 
   const overlays = parts.filter(({ document }) => document.kind === 'RecipeMetadata');
+  const placed = groupBy(
+    parts.flatMap(({ document }) => document.spec.componentRefs ?? []).filter(({ namespace }) => namespace),
+    ({ name }) => name,
+  );
   // A copy, so that a caller who edits the recipe does not edit the catalog.
   return structuredClone({
     apiVersion: API_VERSION,
@@ -89,7 +94,7 @@ export function resolveRecipe(catalog: Catalog, query: Criteria, { version }: { 
     metadata: { ...(version && { version }), appliedOverlays: overlays.map(({ document }) => document.metadata.name) },
     criteria: Object.fromEntries(CRITERIA.map((name) => [name, query[name] || 'any'])),
     ...(constraints.length > 0 && { constraints }),
-    componentRefs: componentRefs.map((ref) => withDefaults(ref, catalog)),
+    componentRefs: componentRefs.map((ref) => withDefaults(ref, catalog, placed.get(ref.name)?.[0]?.namespace)),
     deploymentOrder: order,
     ...(Object.keys(validation).length > 0 && { validation }),
   });

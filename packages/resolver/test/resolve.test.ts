@@ -117,6 +117,12 @@ describe('merging a component', () => {
     expect(resolveA({ readiness: { namespace: 'a' } }, { namespace: 'moved' }).readiness.namespace).toBe('a');
   });
 
+  it('moves it from the namespace that an earlier overlay gave, if the registry gives none', () => {
+    const entry = { helm: { defaultRepository: 'https://charts.example.com' } };
+    expect(resolveA({ namespace: 'a' }, { namespace: 'moved' }, entry).readiness.namespace).toBe('moved');
+    expect(resolveA({ namespace: 'b' }, { namespace: 'moved' }, entry).readiness.namespace).toBe('a');
+  });
+
   it('resolves a Kustomize component, and stamps a manifest-only one', () => {
     const kustomize = {
       defaultSource: 'https://git.example.com/a',
@@ -235,6 +241,14 @@ describe('layering', () => {
       ...original,
       helm: { ...original.helm, defaultVersion: 'v9.0.0' },
       readiness: { namespace: 'x' },
+    });
+  });
+
+  it("moves an inherited contract with the entry's default namespace", () => {
+    const data = catalogFolder({ components: [{ name: 'cert-manager', helm: { defaultNamespace: 'certs' } }] });
+    expect(loadCatalog({ data }).registry.get('cert-manager').readiness).toEqual({
+      ...builtin.registry.get('cert-manager').readiness,
+      namespace: 'certs',
     });
   });
 
