@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml } from '@aicr/schema';
 import { describe, expect, it } from 'vitest';
+import { timeoutFlag } from '../src/commands/flags.ts';
 import { aicr, folderWith, startAicr } from './helpers.ts';
 
 const deployment = (name, availableReplicas) => ({
@@ -141,4 +142,15 @@ it('consults the catalog only with --hydrate', async () => {
       .components[0].findings.map(({ check }) => check);
   expect(await checks()).toEqual(['namespace', 'contract']);
   expect(await checks('--hydrate')).toContain('workload');
+});
+
+describe('--timeout', () => {
+  it('refuses zero, in which nothing can be read', async () => {
+    const { code, stderr } = await validate('--timeout', '0');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('expected a duration above zero')]);
+  });
+
+  it('never exceeds what a timer can hold', async () => {
+    expect(await timeoutFlag().parse('9999h')).toBe(2 ** 31 - 1);
+  });
 });

@@ -32,13 +32,24 @@ export const failOnErrorFlag = Flags.boolean({
   summary: 'Exit 1 when the check fails (the default). Turned off, what could not be checked still exits 3.',
 });
 
+function durationMs(text: string): number {
+  const ms = parseDurationMs(text);
+  if (ms === undefined) throw new Errors.CLIError(`found "${text}", expected a duration such as 90s, 5m or 1h30m`);
+  return ms;
+}
+
 /** A duration such as `90s` or `5m`, parsed to milliseconds. */
-export const durationFlag = Flags.custom<number>({
+export const durationFlag = Flags.custom<number>({ helpValue: 'DURATION', parse: async (text) => durationMs(text) });
+
+/** Nearly 25 days. Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const timeoutFlag = Flags.custom<number>({
   helpValue: 'DURATION',
   async parse(text) {
-    const ms = parseDurationMs(text);
-    if (ms === undefined) throw new Errors.CLIError(`found "${text}", expected a duration such as 90s, 5m or 1h30m`);
-    return ms;
+    const ms = durationMs(text);
+    if (ms === 0) throw new Errors.CLIError(`found "${text}", expected a duration above zero, such as 90s`);
+    return Math.min(ms, LONGEST_TIMER_MS);
   },
 });
 

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
-import { catalogFlags, durationFlag, formatFlag, outputFlag, recipeFlag } from './flags.ts';
+import { catalogFlags, formatFlag, outputFlag, recipeFlag, timeoutFlag } from './flags.ts';
 import { jobFlags } from './job-flags.ts';
 import { Validate } from './validate.ts';
 
@@ -10,7 +10,7 @@ const readinessFlags = {
   component: Validate.flags.component,
   skip: Validate.flags.skip,
   wait: Validate.flags.wait,
-  timeout: durationFlag({ summary: 'How long to wait. Defaults to 10m.' }),
+  timeout: timeoutFlag({ summary: 'How long to wait. Defaults to 10m.' }),
   'stable-for': Validate.flags['stable-for'],
 };
 

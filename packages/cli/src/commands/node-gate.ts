@@ -1,7 +1,7 @@
 import { isDnsLabel } from '@aicr/schema';
 import { Errors, Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
-import { clusterFlags, durationFlag, formatFlag, outputFlag, REPORT_FORMATS } from './flags.ts';
+import { clusterFlags, durationFlag, formatFlag, outputFlag, REPORT_FORMATS, timeoutFlag } from './flags.ts';
 
 const addressFlag = Flags.custom<{ host: string | undefined; port: number }>({
   helpGroup: 'LISTENER',
@@ -103,7 +103,7 @@ export class NodeGatePlan extends AicrCommand {
       exclusive: ['kubeconfig', 'context'],
       summary: 'Use a file from aicr snapshot --rules, or a kubectl dump, instead of a live cluster.',
     }),
-    timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
+    timeout: timeoutFlag({ summary: 'The deadline. Defaults to 1m.' }),
     format: formatFlag(REPORT_FORMATS),
     output: outputFlag,
     ...clusterFlags,

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
-import { catalogFlags, clusterFlags, durationFlag, outputFlag, recipeFlag } from './flags.ts';
+import { catalogFlags, clusterFlags, outputFlag, recipeFlag, timeoutFlag } from './flags.ts';
 
 export class Snapshot extends AicrCommand {
   static override summary = "Save what aicr's checks read from a cluster, so that they can run offline.";
@@ -28,7 +28,7 @@ export class Snapshot extends AicrCommand {
       summary:
         'With a recipe, also capture what upgrade-check reads (the default). It needs permission to list Secrets.',
     }),
-    timeout: durationFlag({ summary: 'The deadline. Defaults to 1m.' }),
+    timeout: timeoutFlag({ summary: 'The deadline. Defaults to 1m.' }),
     output: outputFlag,
     ...clusterFlags,
     ...catalogFlags,

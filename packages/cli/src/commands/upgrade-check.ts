@@ -3,12 +3,12 @@ import { Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
 import {
   catalogFlags,
-  durationFlag,
   failOnErrorFlag,
   fleetFlags,
   formatFlag,
   outputFlag,
   REPORT_FORMATS,
+  timeoutFlag,
 } from './flags.ts';
 
 export class UpgradeCheck extends AicrCommand {
@@ -61,7 +61,7 @@ export class UpgradeCheck extends AicrCommand {
       helpGroup: 'CLUSTER',
       summary: "Accept a cluster that has none of the target's components.",
     }),
-    timeout: durationFlag({ helpGroup: 'CLUSTER', summary: 'How long reading a cluster may take. Defaults to 5m.' }),
+    timeout: timeoutFlag({ helpGroup: 'CLUSTER', summary: 'How long reading a cluster may take. Defaults to 5m.' }),
   };
 
   async run() {

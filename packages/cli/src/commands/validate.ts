@@ -10,6 +10,7 @@ import {
   outputFlag,
   REPORT_FORMATS,
   recipeFlag,
+  timeoutFlag,
 } from './flags.ts';
 import { jobFlags } from './job-flags.ts';
 
@@ -55,7 +56,7 @@ export class Validate extends AicrCommand {
     }),
     skip: Flags.option({ options: ['rollout'] as const })({ summary: 'Judge workloads by their pod counts alone.' }),
     wait: Flags.boolean({ summary: 'Keep looking until the stack is ready or the time is up.' }),
-    timeout: durationFlag({
+    timeout: timeoutFlag({
       summary: 'The deadline for each cluster. Defaults to 1m, or 10m when waiting. Jobs have their own.',
     }),
     'stable-for': durationFlag({ summary: 'Wait until the stack has stayed ready for this long.' }),
