@@ -24,9 +24,10 @@ const CAUSES_TIMEOUT_MS = 1000;
 /** Twice the usual length of a look, but at least this, passes before it counts as stalled. */
 const MIN_PATIENCE_MS = 750;
 
-// No change in the cluster can mend a recipe.
-const cannotConverge = (report: Report) =>
-  allFindings(report).some(({ check, status }) => check === 'contract' && status === 'error');
+// No change in the cluster can mend a recipe, and a status that makes no sense is no step towards one that does.
+const LASTING_REASONS = ['no-contract', 'unsupported-kind', 'no-namespace', 'no-node-tunings', 'unreadable-status'];
+
+const cannotConverge = (report: Report) => allFindings(report).some(({ reason }) => LASTING_REASONS.includes(reason));
 
 function notYetStable(report: Report, stableMs: number, stableForMs: number): Report {
   const message = `the stack had been ready for ${formatDuration(stableMs)} of the required ${formatDuration(stableForMs)} when time ran out`;

@@ -93,3 +93,13 @@ it('cannot tell, at the deadline, if every look has stalled', async () => {
   const report = await waitUntilReady(recipe, clusterShowing(['stalled']), { timeoutMs: 1000 });
   expect(troubles(report)).toEqual(['error namespace app timeout']);
 });
+
+it.each([
+  ['no-node-tunings', { customChecks: ['skyhookReady'] }],
+  ['no-namespace', { customChecks: ['draKubeletPluginReady'], namespace: undefined }],
+  ['unreadable-status', { readiness: { namespace: 'app' } }],
+])('reports %s at once, since waiting cannot mend it', async (reason, component) => {
+  const objects = [aNamespace('app'), aWorkload('Deployment', 'main', { status: { observedGeneration: '7d9f' } })];
+  const report = await waitUntilReady(recipeOf(component), { reader: () => readerOf(objects) }, { timeoutMs: 600_000 });
+  expect(troubles(report)).toEqual([expect.stringContaining(reason)]);
+});
