@@ -60,5 +60,6 @@ export interface Node extends KubeObject {
 }
 
 export function conditionOf(object: WithConditions | undefined, type: string): Condition | undefined {
-  return object?.status?.conditions?.find((condition) => condition.type === type);
+  const conditions = object?.status?.conditions;
+  return Array.isArray(conditions) ? conditions.find((condition) => condition?.type === type) : undefined;
 }

@@ -10,6 +10,7 @@ import {
 } from '@aicr/schema';
 import type { Workload } from '../objects.ts';
 import type { Finding } from '../report.ts';
+import { withNumericCounts } from '../rules/counts.ts';
 import { judgeRollout } from '../rules/rollout.ts';
 import { judgeWorkload, wantedPods } from '../rules/workload.ts';
 import { failed, finding, NOT_FOUND, skipped, unreadable } from '../verdict.ts';
@@ -35,10 +36,11 @@ export async function listWorkloads(
 export function workloadFindings(
   { rollout }: CheckContext,
   ref: WorkloadRef,
-  workload: Workload | undefined,
+  found: Workload | undefined,
   idleAllowed = false,
 ): Finding[] {
-  if (!workload) return [finding('workload', ref, NOT_FOUND)];
+  const workload = found ? withNumericCounts(found) : NOT_FOUND;
+  if (!('metadata' in workload)) return [finding('workload', ref, workload)];
   const idle = idleAllowed && ref.kind === 'DaemonSet' && wantedPods(ref.kind, workload) === 0;
   const counts = idle ? skipped('idle', 'wants no pods, which its contract allows') : judgeWorkload(ref.kind, workload);
   const progress = rollout ? judgeRollout(ref.kind, workload) : undefined;
