@@ -59,8 +59,8 @@ export function indexUpgrades(document: ComponentUpgrades): Upgrades {
   return upgrades;
 }
 
-/** The records that a component's registry entry names, if it names any. Throws an InputError if they do not load. */
-export function loadUpgrades(catalog: CatalogView, component: string): Upgrades | undefined {
+/** The record file that a component's registry entry names, if it names one. Throws an InputError if it does not load. */
+export function readUpgrades(catalog: CatalogView, component: string): ComponentUpgrades | undefined {
   const file = catalog.registry.get(component)?.upgrades?.file;
   if (file === undefined) return undefined;
   if (!catalog.files.has(file)) {
@@ -72,7 +72,13 @@ export function loadUpgrades(catalog: CatalogView, component: string): Upgrades 
     const message = `found "${document.component}", expected ${component}, whose registry entry names this file`;
     throw new InputError([locateFlaw(catalog.files.source(file), { path: ['component'], message })]);
   }
-  return indexUpgrades(document);
+  return document;
+}
+
+/** That file's records, with their ranges parsed. */
+export function loadUpgrades(catalog: CatalogView, component: string): Upgrades | undefined {
+  const document = readUpgrades(catalog, component);
+  return document && indexUpgrades(document);
 }
 
 /** The version that a recipe's entry installs, as written. It is empty if a chart or a kustomization is not pinned. */

@@ -1,5 +1,13 @@
 import type { Reader } from '@aicr/cluster';
-import { type CatalogView, collecting, InputError, loadUpgrades, type Problem, type Upgrades } from '@aicr/schema';
+import {
+  type CatalogView,
+  type ComponentUpgrades,
+  collecting,
+  InputError,
+  indexUpgrades,
+  type Problem,
+  readUpgrades,
+} from '@aicr/schema';
 import type { Change } from './compare/change.ts';
 import { compareStacks } from './compare/compare.ts';
 import { finishRow, guidanceOf, type RowOptions, requirementsOf } from './compare/row.ts';
@@ -30,12 +38,12 @@ export interface CheckOptions extends RowOptions {
 }
 
 /** The records of those components that have any. Throws an InputError with the problems of every file. */
-export function loadRecords(catalog: CatalogView, components: Iterable<string>): Map<string, Upgrades> {
+export function readRecords(catalog: CatalogView, components: Iterable<string>): Map<string, ComponentUpgrades> {
   const problems: Problem[] = [];
-  const records = new Map<string, Upgrades>();
+  const records = new Map<string, ComponentUpgrades>();
   for (const component of new Set(components)) {
-    const upgrades = collecting(problems, () => loadUpgrades(catalog, component));
-    if (upgrades) records.set(component, upgrades);
+    const document = collecting(problems, () => readUpgrades(catalog, component));
+    if (document) records.set(component, document);
   }
   if (problems.length > 0) throw new InputError(problems);
   return records;
@@ -68,8 +76,12 @@ function failsForCertain(row: Row, { unread }: Change): boolean {
 /** A verdict and a plan for every component that differs between two sides. */
 export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport> {
   const { catalog, from, to, reader, deployer } = options;
-  const records = loadRecords(catalog, [...from.stack.keys(), ...to.stack.keys()]);
-  const { changes, unchanged } = compareStacks(from.stack, to.stack, (name) => records.get(name), deployer);
+  const records = readRecords(catalog, [...from.stack.keys(), ...to.stack.keys()]);
+  const recordsOf = (component: string) => {
+    const document = records.get(component);
+    return document && indexUpgrades(document);
+  };
+  const { changes, unchanged } = compareStacks(from.stack, to.stack, recordsOf, deployer);
 
   const [{ atRisk, failures }, rows] = await Promise.all([
     scanAtRisk(changes.flatMap(crossingsOf), reader),

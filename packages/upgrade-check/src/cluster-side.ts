@@ -1,6 +1,6 @@
 import { ClusterError, type Reader } from '@aicr/cluster';
 import { type CatalogView, enabledComponents, type Inventory, plural, type Recipe } from '@aicr/schema';
-import { loadRecords, type Side } from './check.ts';
+import { readRecords, type Side } from './check.ts';
 import { attribute } from './inventory/attribute.ts';
 import { type LiveCluster, readInventory } from './inventory/read.ts';
 import { type Wanted, wantedComponents } from './inventory/wanted.ts';
@@ -57,7 +57,7 @@ async function addUnmanaged(stack: Map<string, Install>, wanted: readonly Wanted
 export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
   const { name, catalog, recipe, reader, releases, allowEmpty } = options;
   const target = recipeStack(recipe, catalog);
-  const wanted = wantedComponents(target, catalog, loadRecords(catalog, catalog.registry.keys()));
+  const wanted = wantedComponents(target, catalog, readRecords(catalog, catalog.registry.keys()));
   const inventory = 'reader' in releases ? await readInventory(releases, wanted) : releases;
   const stack = attribute(inventory.releases, wanted);
   await addUnmanaged(stack, wanted, options);
@@ -89,8 +89,8 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
 
 /** Makes every read that a later check could ask of a snapshot, whichever of the catalog's components it targets. */
 export async function readForUpgradeCheck(recipe: Recipe, catalog: CatalogView, reader: Reader): Promise<void> {
-  const records = loadRecords(catalog, catalog.registry.keys());
-  const crossings = [...records].flatMap(([component, { document }]) =>
+  const records = readRecords(catalog, catalog.registry.keys());
+  const crossings = [...records].flatMap(([component, document]) =>
     (document.transitions ?? []).map((transition) => ({ component, transition })),
   );
   await Promise.all([

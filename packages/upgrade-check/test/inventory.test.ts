@@ -271,6 +271,15 @@ describe('Argo CD', () => {
       { reason: 'identity-changed' },
     ],
     ['a prefixed name', [application(synced(stamped('1.2.0')), { name: 'prod-widget' })], read('1.2.0')],
+    [
+      "another component's stamp under a similar name",
+      [
+        application(synced({ ...git, helm: { ...stamped('1.2.0').helm, releaseName: 'big-widget' } }), {
+          name: 'big-widget',
+        }),
+      ],
+      added,
+    ],
     ['any name', [application(old, { name: 'platform' })], read('1.0.0')],
     ['in-cluster by name', [aimedAt({ name: 'in-cluster' })], read('1.0.0')],
     ['a registered name', [aimedAt({ name: 'home' }), registered('home', here.server)], read('1.0.0')],

@@ -1,7 +1,7 @@
 import { groupBy, type InstalledRelease } from '@aicr/schema';
 import type { Install } from '../stack.ts';
 import { describeOrigin, installOf } from './install.ts';
-import { mentions, Names } from './names.ts';
+import { mentions, Names, namesItself } from './names.ts';
 import type { Wanted } from './wanted.ts';
 
 const listed = (releases: readonly InstalledRelease[]) =>
@@ -49,7 +49,9 @@ function strays(component: Wanted, unclaimed: readonly InstalledRelease[]): Inst
 export function attribute(releases: readonly InstalledRelease[], wanted: readonly Wanted[]): Map<string, Install> {
   const names = new Names(wanted);
   const byOwner = groupBy(releases, (release) => names.ownerOf(release));
-  const unclaimed = (byOwner.get(undefined) ?? []).filter(({ origin }) => names.endingOf(origin.name) !== 'injected');
+  const unclaimed = (byOwner.get(undefined) ?? []).filter(
+    (release) => names.endingOf(release.origin.name) !== 'injected' && !namesItself(release),
+  );
   const stack = new Map<string, Install>();
   for (const [component, candidates] of byOwner) {
     if (component) stack.set(component.name, choose(component, candidates));

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { INJECTED_ROLES, type InstalledRelease, injectedReleaseName } from '@aicr/schema';
 import type { Wanted } from './wanted.ts';
 
@@ -8,7 +7,14 @@ const MAX_RELEASE_NAME = 53;
 function fluxReleaseName(namespace: string, name: string): string {
   const full = `${namespace}-${name}`;
   if (full.length <= MAX_RELEASE_NAME) return full;
+  // Loaded here, so that a comparison of files never pays for it.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   return `${full.slice(0, 40)}-${createHash('sha256').update(full).digest('hex').slice(0, 12)}`;
+}
+
+/** A stamped Application says which component it is, so its own name is no hint of another. */
+export function namesItself({ componentVersion, releaseName }: InstalledRelease): boolean {
+  return componentVersion !== undefined && releaseName !== undefined;
 }
 
 /** Tells from a release's name which component it belongs to. */
@@ -35,9 +41,10 @@ export class Names {
   }
 
   /** The component that a deployer would have given this name to. */
-  ownerOf({ origin, namespace = '', releaseName = '', chart }: InstalledRelease): Wanted | undefined {
+  ownerOf(release: InstalledRelease): Wanted | undefined {
+    const { origin, namespace = '', releaseName = '', chart } = release;
     const named = this.#components.get(origin.name) ?? this.#components.get(releaseName);
-    if (named) return named;
+    if (named || namesItself(release)) return named;
     if (origin.source === 'argocd') {
       const component = this.endingOf(origin.name);
       if (typeof component !== 'object' || !component.namespaces.includes(namespace)) return undefined;

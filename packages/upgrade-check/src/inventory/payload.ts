@@ -1,4 +1,3 @@
-import { gunzipSync } from 'node:zlib';
 import {
   COMPONENT_VERSION_ANNOTATION,
   CONTENT_DIGEST_ANNOTATION,
@@ -7,7 +6,8 @@ import {
 } from '@aicr/schema';
 import { listAt, textAt } from '../live/objects.ts';
 
-export const MAX_RELEASE_MIB = 32;
+const MAX_RELEASE_MIB = 32;
+const MAX_RELEASE_BYTES = MAX_RELEASE_MIB * 1024 * 1024;
 
 export type Decoded = Omit<InstalledRelease, 'origin'> & { status: string };
 
@@ -17,7 +17,10 @@ export class CorruptRelease extends Error {}
 function inflate(bytes: Buffer): Buffer {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MAX_RELEASE_MIB * 1024 * 1024, chunkSize: 256 * 1024 });
+    // gzip ends with the size that it claims to expand to. With room for that, nothing is copied afterwards.
+    const chunkSize = Math.min(bytes.readUInt32LE(bytes.length - 4), MAX_RELEASE_BYTES) + 1024;
+    // Loaded here, so that a comparison of files never pays for it.
+    return process.getBuiltinModule('node:zlib').gunzipSync(bytes, { maxOutputLength: MAX_RELEASE_BYTES, chunkSize });
   } catch (error) {
     const isTooLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
     throw new CorruptRelease(
@@ -28,7 +31,8 @@ function inflate(bytes: Buffer): Buffer {
 
 function parse(bytes: Buffer): unknown {
   try {
-    return JSON.parse(bytes.toString());
+    // Several times faster than UTF-8, and the same for what is kept: names and versions are ASCII.
+    return JSON.parse(bytes.toString('latin1'));
   } catch {
     throw new CorruptRelease('it is not a Helm release');
   }

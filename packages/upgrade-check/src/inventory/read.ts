@@ -6,7 +6,7 @@ import { listStoredReleases, readStoredRelease, type StoredRelease } from './hel
 import { Names } from './names.ts';
 import type { Wanted } from './wanted.ts';
 
-const CONCURRENT_RELEASES = 32;
+const CONCURRENT_RELEASES = 24;
 
 /** A cluster to read releases from. Each payload gets a new Reader, because a Reader keeps all that it has read. */
 export interface LiveCluster {

@@ -1,4 +1,4 @@
-import { type CatalogView, defaultNamespace, type Upgrades } from '@aicr/schema';
+import { type CatalogView, type ComponentUpgrades, defaultNamespace } from '@aicr/schema';
 import { chartName, hasUpstream, type Install, MANIFESTS, type Stack } from '../stack.ts';
 
 /** A component to look for in a cluster. */
@@ -20,10 +20,10 @@ export interface Wanted {
 export function wantedComponents(
   target: Stack,
   { registry }: CatalogView,
-  records: ReadonlyMap<string, Upgrades>,
+  records: ReadonlyMap<string, ComponentUpgrades>,
 ): Wanted[] {
   const counterparts = new Map<string, string>();
-  for (const [name, { document }] of records) {
+  for (const [name, document] of records) {
     const other = document.replaces?.component;
     if (!other || target.has(name) === target.has(other)) continue;
     counterparts.set(name, other).set(other, name);
