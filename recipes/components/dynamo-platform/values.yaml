@@ -12,7 +12,8 @@ dynamo-operator:
   nats: {enabled: false}
   dynamo:
     metrics:
-      prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc:9090
+      # The operator copies this text into every Dynamo pod, so any other spelling of it restarts all running models.
+      prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc.cluster.local:9090
 
 etcd: {enabled: false}
 nats: {enabled: false}
