@@ -79,7 +79,7 @@ export function reviewRender(contracts: readonly Contract[], objects: readonly K
       );
     }
     const inNamespace = workloads.filter((workload) => isIn(workload, readiness));
-    for (const { kind, name } of readiness.workloads ?? []) {
+    for (const { kind, name } of (readiness.workloads ?? []).filter(({ optional }) => !optional)) {
       if (inNamespace.some((workload) => workload.kind === kind && workload.metadata.name === name)) continue;
       const meant = inNamespace.find(({ metadata }) => nearMiss(name, [metadata.name]));
       if (meant) problems.add(`${kind} ${name} is not rendered; did you mean ${meant.kind} ${meant.metadata.name}?`);

@@ -56,6 +56,31 @@ describe('the workload set', () => {
   });
 });
 
+describe('optional workloads', () => {
+  const optional = { kind: 'Deployment', name: 'neighbour', optional: true };
+  const absent = 'skipped workload neighbour not-installed';
+
+  it.each([[{ part: 'mine' }], [{}], [undefined]])(
+    'are skipped if absent and judged if present, beside the selector %j',
+    async (selector) => {
+      const contract = readiness({ selector, workloads: [{ kind: 'Deployment', name: 'a' }, optional] });
+      const healthy = labelled('Deployment', 'a');
+      expect(troubles(await check(contract, [healthy]))).toEqual([absent]);
+      expect((await check(contract, [healthy, broken])).status).toBe('not-ready');
+      expect(troubles(await check(contract, []))).toContain('failed workload a not-found');
+    },
+  );
+
+  it('do not excuse a selector that matches nothing', async () => {
+    const report = await check(readiness({ selector: { part: 'mine' }, workloads: [optional] }), []);
+    expect(troubles(report)).toEqual([absent, 'failed workload no-workloads']);
+  });
+
+  it('may be all that a contract names', async () => {
+    expect(troubles(await check(readiness({ workloads: [optional] }), []))).toEqual([absent]);
+  });
+});
+
 describe('idle DaemonSets', () => {
   const contract = readiness({ allowIdle: ['mps', 'monitor-*'] });
   const idle = (name) => aWorkload('DaemonSet', name, IDLE);

@@ -15,6 +15,12 @@ it.each([
     [],
   ],
   [
+    'an optional workload that is not rendered',
+    [named('manager'), readiness({ workloads: [{ kind: 'Deployment', name: 'extra', optional: true }] })],
+    [manager],
+    [],
+  ],
+  [
     'a selector that matches nothing',
     [readiness({ selector: 'part=other', workloads: [{ kind: 'Deployment', name: 'manager' }] })],
     [manager],

@@ -5,6 +5,7 @@ import { Closed, CrdName, DnsLabel, LabelsOrText, ObjectName, Refused } from './
 const Workload = Closed({
   kind: Type.Enum([...WORKLOAD_KINDS]),
   name: ObjectName,
+  optional: Type.Optional(Type.Boolean({ description: 'Judged where it exists, and skipped where it does not.' })),
   namespace: Refused('every workload is looked up in readiness.namespace'),
 });
 
@@ -12,7 +13,7 @@ const Readiness = Closed(
   {
     namespace: DnsLabel,
     selector: Type.Optional(LabelsOrText),
-    workloads: Type.Optional(Type.Array(Workload, { description: 'Workloads that must exist.' })),
+    workloads: Type.Optional(Type.Array(Workload, { description: 'Workloads that must exist, unless optional.' })),
     allowIdle: Type.Optional(
       Type.Array(
         Type.String({ pattern: '^[a-z0-9][-a-z0-9.]*\\*?$', title: 'a DaemonSet name, or a prefix and "*"' }),

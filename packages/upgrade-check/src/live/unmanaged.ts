@@ -26,7 +26,8 @@ export interface Footprint extends Pick<ComponentRef, 'readiness' | 'nodeTunings
 }
 
 function belongs(readiness: Readiness, kind: string, { metadata }: KubeObject, taken: ReadonlySet<string>): boolean {
-  if (readiness.workloads?.some((workload) => workload.kind === kind && workload.name === metadata.name)) return true;
+  const required = readiness.workloads?.filter(({ optional }) => !optional);
+  if (required?.some((workload) => workload.kind === kind && workload.name === metadata.name)) return true;
   const matchLabels = selectedLabels(readiness);
   if (!matchLabels) return false;
   if (!isNamespaceWide(readiness)) return matchesLabels({ matchLabels }, metadata.labels);

@@ -87,12 +87,25 @@ function emptySet(readiness: Readiness, onlyIdle: boolean): Finding {
   return finding('workload', undefined, failed('no-workloads', message));
 }
 
+function allowingAbsence({ workloads = [] }: Readiness, result: Finding): Finding {
+  const { status, reason, object } = result;
+  const mayBeAbsent = workloads.some(
+    ({ kind, name, optional }) => optional && kind === object?.kind && name === object.name,
+  );
+  return mayBeAbsent && status === 'failed' && reason === NOT_FOUND.reason
+    ? { ...result, ...skipped('not-installed', 'is not installed, which its contract allows') }
+    : result;
+}
+
 export const readinessCheck: Check = {
   async run(context, { readiness }) {
     if (!readiness) return [];
-    const findings = (await Promise.all(WORKLOAD_KINDS.map((kind) => checkKind(context, readiness, kind)))).flat();
+    const byKind = await Promise.all(WORKLOAD_KINDS.map((kind) => checkKind(context, readiness, kind)));
+    const findings = byKind.flat().map((result) => allowingAbsence(readiness, result));
     const counted = findings.some(({ check, status }) => check === 'workload' && status !== 'skipped');
-    return counted ? findings : [...findings, emptySet(readiness, findings.length > 0)];
+    const mayBeEmpty = !selectedLabels(readiness) && readiness.workloads?.every(({ optional }) => optional);
+    const onlyIdle = findings.some(({ reason }) => reason === 'idle');
+    return counted || mayBeEmpty ? findings : [...findings, emptySet(readiness, onlyIdle)];
   },
   access({ readiness }) {
     if (!readiness) return [];
