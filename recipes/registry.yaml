@@ -332,11 +332,15 @@ components:
     contractEvidence: rendered
     readiness:
       namespace: monitoring
-      # Takes in Alertmanager where it is installed: the operator copies this label to its StatefulSets.
       selector: {app.kubernetes.io/part-of: kube-prometheus-stack}
       workloads:
         - {kind: Deployment, name: kube-prometheus-operator}
         - {kind: StatefulSet, name: prometheus-kube-prometheus-prometheus}
+        # Go AICR's later values leave these out. No label but the release's reaches them all, so they are named.
+        - {kind: StatefulSet, name: alertmanager-kube-prometheus-alertmanager, optional: true}
+        - {kind: Deployment, name: grafana, optional: true}
+        - {kind: Deployment, name: kube-state-metrics, optional: true}
+        - {kind: DaemonSet, name: prometheus-node-exporter, optional: true}
     nodeScheduling:
       system:
         nodeSelectorPaths:
@@ -672,7 +676,12 @@ components:
     manifest:
       defaultNamespace: kube-system
     contractEvidence: read
-    # By default it installs nothing, so it is judged by its effect: the GPU Operator has validated a driver.
+    # By default it installs nothing.
+    readiness:
+      namespace: kube-system
+      workloads:
+        - {kind: DaemonSet, name: nvidia-driver-installer, optional: true}
+    # Were the installer needed and missing, the GPU Operator would find no driver.
     customChecks: [clusterPolicyReady]
 
   - name: dra-node-labeler
@@ -680,8 +689,8 @@ components:
     manifest:
       defaultNamespace: gpu-operator
     contractEvidence: read
-    # By default it installs nothing, so its DaemonSet is checked only where it exists. Were it needed and missing, the
-    # DRA kubelet plugin would have no nodes, and that fails.
+    # By default it installs nothing. Were it needed and missing, the DRA kubelet plugin would have no nodes, and that fails.
     readiness:
       namespace: gpu-operator
-      allowIdle: [nvidia-device-plugin-mps-control-daemon, nvidia-mig-manager]
+      workloads:
+        - {kind: DaemonSet, name: dra-node-labeler, optional: true}
