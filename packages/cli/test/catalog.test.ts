@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { githubAnnotation } from '../src/print/annotations.ts';
 import { aicr, folderWith } from './helpers.ts';
 
 const registry = (lines) => `apiVersion: aicr.run/v1\nkind: ComponentRegistry\ncomponents:\n  - name: mine\n${lines}`;
@@ -41,6 +42,11 @@ describe('aicr lint', () => {
     const env = { GITHUB_ACTIONS: 'true', GITHUB_WORKSPACE: cwd };
     expect((await lint(['--data', 'bad'], env)).stdout).toMatch(/^::error file=bad\/registry.yaml,line=4,col=5::/);
     expect((await lint(['--data', 'bad', '-t', 'json'], env)).json().summary.problems).toBe(1);
+  });
+
+  it('marks no file for a problem that shows in the built-in catalog', () => {
+    const problem = { file: '(built-in) registry.yaml', line: 2, column: 5, message: '100% shared' };
+    expect(githubAnnotation(problem, cwd)).toBe('::error::(built-in) registry.yaml:2:5: 100%25 shared');
   });
 
   it('holds a contract against a render', async () => {
