@@ -42,6 +42,7 @@ describe('a recipe as people save it', () => {
     ['two documents', `${clean}---\n${clean}`, /holds 2 YAML documents/],
     ['a key given twice', `${clean}    version: "2"\n`, /recipe.yaml:6:5: invalid YAML: duplicated mapping key/],
     ['tabs for indentation', 'componentRefs:\n\t- name: a\n', /recipe.yaml:2:1: invalid YAML: tab/],
+    ['a non-breaking space', `kind:\u00a0RecipeResult\n${clean}`, /invalid YAML: .*non-breaking space/],
     ['nothing in it', '# only a comment\n', /is empty; expected a RecipeResult/],
   ])('is refused with %s', (_with, content, message) => {
     expect(() => load(content)).toThrow(message);

@@ -43,7 +43,10 @@ function loadAll(source: Source): unknown[] {
   } catch (error) {
     if (!(error instanceof jsYaml.YAMLException)) throw error;
     const position = error.mark && { line: error.mark.line + 1, column: error.mark.column + 1 };
-    throw new InputError([{ file: source.name, ...position, message: `invalid YAML: ${error.reason}` }], {
+    // Text copied from a web page has these, and they look like spaces.
+    const near = position && source.text.split('\n', position.line).slice(-2).join('');
+    const hint = near?.includes('\u00a0') ? '; replace the non-breaking space on this line or the one before' : '';
+    throw new InputError([{ file: source.name, ...position, message: `invalid YAML: ${error.reason}${hint}` }], {
       cause: error,
     });
   }
