@@ -4,7 +4,10 @@ import {
   checkDocument,
   collecting,
   type DocumentType,
+  duplicateFlaws,
+  formatProblem,
   InputError,
+  locate,
   locateFlaw,
   MIXIN,
   type Mixin,
@@ -64,7 +67,16 @@ function readRegistry(layer: Layer, problems: Problem[]): RegistryFile[] {
   const source = layer.has(REGISTRY_PATH) && collecting(problems, () => layer.source(REGISTRY_PATH));
   if (!source) return [];
   const registry = collecting(problems, () => layerDocument(layer, REGISTRY_PATH, REGISTRY));
-  return [{ source, entries: registry?.components ?? validEntries(layer) }];
+  if (registry) return [{ source, entries: registry.components }];
+  const entries = validEntries(layer);
+  // A misshapen entry stops the rules that span entries, so names given twice are looked for here too.
+  if (entries.includes(undefined)) {
+    const names = entries.map((entry, index) => entry?.name ?? `#${index}`);
+    const reported = new Set(problems.map(formatProblem));
+    const twice = locate(source, duplicateFlaws(names, ['components'], String));
+    problems.push(...twice.filter((problem) => !reported.has(formatProblem(problem))));
+  }
+  return [{ source, entries }];
 }
 
 function readFolder<T extends Overlay | Mixin>(

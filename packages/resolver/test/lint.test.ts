@@ -128,3 +128,11 @@ it('reports a malformed entry and an uncovered one together', () => {
     expect.stringMatching(/b has no readiness coverage/),
   ]);
 });
+
+it('reports a name given twice along with a misshapen entry', () => {
+  const data = catalogFolder({ components: [anEntry('a'), anEntry('b', { crds: ['x'] }), anEntry('a')] });
+  expect(lintCatalog({ data, standalone: true }).problems.map(({ field }) => field)).toEqual([
+    'components[1].crds[0]',
+    'components[2]',
+  ]);
+});
