@@ -58,6 +58,7 @@ export async function runSnapshot(flags: FlagsOf<typeof Snapshot>): Promise<Exit
 
   await writeResult(serialise(snapshot, 'json'), flags.output);
   for (const { message } of failures.slice(0, MAX_FAILURES_SHOWN)) notice(`error: ${message}`);
+  if (unread.length > 0) notice('note: only upgrade-check needs the releases; --no-inventory leaves out its reads');
   const count = snapshot.kinds.reduce((total, { objects }) => total + objects.length, 0);
   notice(
     `Captured ${plural(count, 'object')} from ${snapshot.context}${first ? `; ${plural(failures.length, 'read')} failed` : ''}.`,
