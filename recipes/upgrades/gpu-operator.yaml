@@ -11,24 +11,37 @@ transitions:
     requires: &requires-ready
       - {group: nvidia.com, kind: ClusterPolicy, field: status.state, in: [ready]}
     stepsByDeployer:
-      - steps:
-          - id: set-runtime-class
+      - deployers: [helm]
+        steps:
+          - &runtime-class
+            id: set-runtime-class
             description: "Set `runtimeClassName: nvidia` on pods that reach GPUs through NVIDIA_VISIBLE_DEVICES alone."
             reason: With CDI, only GPUs that the device plugin or DRA allocated are injected by default.
-          - id: gke-runtime-config
+          - &gke-runtime
+            id: gke-runtime-config
             description: On GKE 1.33 or later with the toolkit enabled, add RUNTIME_CONFIG_SOURCE=file to `toolkit.env`.
             reason: The toolkit otherwise writes a containerd configuration that keeps the operands from starting.
           - id: upgrade
             description: >-
-              Set gpu-operator's version to v25.10.1 in a copy of the recipe that you run today, make a bundle from it
-              and deploy that. Add `--set gpu-operator:operator.upgradeCRD=true` if you had turned it off.
-            reason: The chart's hook brings the CRDs forward. v25.10.0 drops `imports` from containerd's configuration.
+              Run `helm upgrade gpu-operator gpu-operator --repo https://helm.ngc.nvidia.com/nvidia --version v25.10.1
+              -n gpu-operator --reset-then-reuse-values --set operator.upgradeCRD=true --disable-openapi-validation`.
+            reason: &not-25-10-0 >-
+              The chart's hook brings the CRDs forward. v25.10.0 drops `imports` from containerd's configuration.
           - &wait-for-nodes
             id: wait-for-nodes
             description: >-
               Wait until `kubectl get clusterpolicy` says ready and, where the operator manages the driver, `kubectl get
               nodes -l nvidia.com/gpu.present -L nvidia.com/gpu-driver-upgrade-state` says upgrade-done for every node.
             reason: The policy can read ready while nodes still wait for their driver restart.
+      - steps:
+          - *runtime-class
+          - *gke-runtime
+          - id: upgrade
+            description: >-
+              In the helmfile, Application or HelmRelease that you run today, change gpu-operator's chart version to
+              v25.10.1, leave `operator.upgradeCRD` on, and sync.
+            reason: *not-25-10-0
+          - *wait-for-nodes
     references: &references
       - https://github.com/NVIDIA/cloud-native-docs/blob/gpu-operator-v26.7-1/gpu-operator/release-notes.rst
       - https://github.com/NVIDIA/cloud-native-docs/blob/gpu-operator-v26.7-1/gpu-operator/upgrade.rst

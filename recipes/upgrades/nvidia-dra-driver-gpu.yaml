@@ -8,14 +8,18 @@ transitions:
     verdict: manual
     summary: The driver starts to keep ComputeDomain membership in a new ComputeDomainClique CRD.
     stepsByDeployer:
-      - steps:
-          - id: apply-crds
+      - deployers: [helm]
+        steps:
+          - &apply-crds
+            id: apply-crds
             description: >-
               Run `helm show crds nvidia-dra-driver-gpu --repo https://helm.ngc.nvidia.com/nvidia --version 25.12.0 |
               kubectl apply --server-side --force-conflicts --field-manager=helm -f -`.
             reason: Helm does not create a CRD that is added to a chart after the first install.
           - id: upgrade
-            description: Change only the chart version, to 25.12.0, in the deployment that you run today, and apply it.
+            description: >-
+              Run `helm upgrade nvidia-dra-driver-gpu nvidia-dra-driver-gpu --repo https://helm.ngc.nvidia.com/nvidia
+              --version 25.12.0 -n nvidia-dra-driver --reset-then-reuse-values --wait`.
             reason: The move to the renamed chart is documented only from 25.12.0.
           - &verify
             id: verify
@@ -23,6 +27,14 @@ transitions:
               Check that the pods in nvidia-dra-driver are ready, and that every claim in use still reads
               allocated,reserved in `kubectl get resourceclaims -A`.
             reason: The kubelet plugin restarts on all nodes at once and must take over its earlier checkpoints.
+      - steps:
+          - *apply-crds
+          - id: upgrade
+            description: >-
+              In the helmfile, Application or HelmRelease that you run today, change only the chart version, to 25.12.0,
+              and sync.
+            reason: The move to the renamed chart is documented only from 25.12.0.
+          - *verify
     references:
       - https://github.com/kubernetes-sigs/dra-driver-nvidia-gpu/tree/v25.12.0/deployments/helm/nvidia-dra-driver-gpu
   - from: "25.12.0"
