@@ -39,6 +39,14 @@ transitions:
             reason: >-
               Chart 85 changed the default images, and the subchart no longer renders a
               CiliumNetworkPolicy.
+          - &check-scraping
+            id: check-scraping
+            description: >-
+              Run `kubectl get podmonitors -A`, since Prometheus will now scrape all of them. If its
+              history must exceed 42 GiB, raise the value prometheus.prometheusSpec.retentionSize.
+            reason: >-
+              The built-in values no longer select PodMonitors by their release label, and drop the
+              oldest data before the volume fills.
           - &check-objects
             id: check-objects
             description: >-
@@ -72,6 +80,7 @@ transitions:
           - *save-state
           - *prepare-grafana
           - *check-values
+          - *check-scraping
           - *check-objects
           - id: protect-crds
             description: >-
