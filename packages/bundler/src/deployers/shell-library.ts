@@ -80,8 +80,14 @@ apply_crds() {
   [ -s "$scratch/crds.yaml" ] || return 0
   # Under any other field manager, Helm 4 would meet a conflict when it next installs these CRDs.
   kube apply --server-side --force-conflicts --field-manager=helm -f "$scratch/crds.yaml" -o name >"$scratch/applied"
-  grep '^customresourcedefinition' "$scratch/applied" |
-    xargs kubectl --context "$context" wait --for=condition=Established --timeout=2m
+  grep '^customresourcedefinition' "$scratch/applied" >"$scratch/crds" || return 0
+  sed 's/$/ applied/' "$scratch/crds"
+  # kubectl fails, instead of waiting, on a CRD so new that it has no conditions yet.
+  for _attempt in 1 2 3 4 5; do
+    error=$(xargs kubectl --context "$context" wait --for=condition=Established <"$scratch/crds" 2>&1 >/dev/null) && return
+    sleep 2
+  done
+  fail "the CRDs of $release were not established: $error"
 }
 
 # Helm 4's --create-namespace would drop the labels that another release gave an existing namespace.

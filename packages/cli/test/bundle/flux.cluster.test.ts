@@ -10,7 +10,9 @@ beforeAll(async () => {
   const objects = documentsOf(await offline('flux', 'install', '--export'));
   for (const object of objects.filter(({ kind }) => ['Namespace', 'CustomResourceDefinition'].includes(kind)))
     await cluster.apply(object);
-  await cluster.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
+  await cluster.waitFor(
+    async () => (await cluster.run('kubectl', ['wait', '--for=condition=Established', 'crd', '--all'])).status === 0,
+  );
 });
 afterAll(() => cluster?.stop());
 
