@@ -16,6 +16,10 @@ components:
       defaultVersion: v26.7.0
       defaultNamespace: gpu-operator
     ownsCRDs: true
+    # The chart has a copy of the DRA driver's CRDs, with another schema.
+    sharedCRDs:
+      - owner: nvidia-dra-driver-gpu
+        crds: [computedomains.resource.nvidia.com, computedomaincliques.resource.nvidia.com]
     upgrades: {file: upgrades/gpu-operator.yaml}
     contractEvidence: rendered
     readiness:

@@ -47,7 +47,7 @@ function planComponent(
   const upgrades = loadUpgrades(catalog, component);
   const version = pinnedVersion(ref) || 'unpinned';
   const values = componentValues(ref, catalog, options.scheduling ?? {}, selection.settings.get(component) ?? []);
-  const common = () => ({ component, namespace, version, createsNamespace: true, needs: [] });
+  const common = () => ({ component, namespace, version, cededCrds: [], createsNamespace: true, needs: [] });
 
   const read = (paths: readonly string[]): Manifest[] =>
     [...new Set(paths)].map((path) => ({ path, text: catalog.files.source(path).text, templated: true }));
@@ -68,8 +68,10 @@ function planComponent(
   function own(): Release {
     if (ref.type === 'Kustomize') return generated([buildKustomization(ref)]);
     if (!isManifestOnly(ref)) {
-      const upgradesCrds = catalog.registry.get(component)?.ownsCRDs ?? false;
-      return { ...common(), name: component, chart: upstreamChart(ref), values, upgradesCrds };
+      const { ownsCRDs = false, sharedCRDs = [] } = catalog.registry.get(component) ?? {};
+      const isBundled = (name: string) => selection.components.some((other) => other.name === name);
+      const cededCrds = sharedCRDs.flatMap(({ owner, crds }) => (isBundled(owner) ? crds : []));
+      return { ...common(), name: component, chart: upstreamChart(ref), values, upgradesCrds: ownsCRDs, cededCrds };
     }
     if (manifestFiles.length > 0) return generated(read(manifestFiles));
     throw new InputError(`${component} has neither a source nor manifestFiles, so there is nothing to install`);

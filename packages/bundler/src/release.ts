@@ -33,6 +33,8 @@ export interface Release {
   values: Values;
   /** The deployer must apply the chart's crds/ folder, which Helm reads only on install. */
   upgradesCrds: boolean;
+  /** CRDs in that folder that another release looks after. */
+  cededCrds: string[];
   /** False once an earlier release declares the namespace, whose labels Helm 4 would drop in creating it again. */
   createsNamespace: boolean;
   /** The releases that must be ready first. They all come earlier in the plan. */

@@ -21,7 +21,12 @@ export function textParameters(values: Record<string, string>) {
   return Object.entries(values).map(([name, value]) => ({ name, value, forceString: true }));
 }
 
-function application(name: string, metadata: Values, namespace: string, source: Values, syncOptions?: string[]) {
+interface SyncSettings {
+  syncOptions?: string[];
+  ignoreDifferences?: Values[];
+}
+
+function application(name: string, metadata: Values, namespace: string, source: Values, sync: SyncSettings = {}) {
   return toYaml({
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
@@ -33,8 +38,9 @@ function application(name: string, metadata: Values, namespace: string, source: 
       syncPolicy: {
         automated: { prune: true, selfHeal: true },
         retry: { limit: 10, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
-        syncOptions,
+        syncOptions: sync.syncOptions,
       },
+      ignoreDifferences: sync.ignoreDifferences,
     },
   });
 }
@@ -54,6 +60,22 @@ function childSource({ name: releaseName, chart, version }: Release, values: str
   };
 }
 
+function childSync({ cededCrds }: Release): SyncSettings {
+  // Argo CD applies crds/ on every sync, but a large CRD does not fit in client-side apply's annotation.
+  const syncOptions = ['CreateNamespace=true', 'ServerSideApply=true'];
+  if (cededCrds.length === 0) return { syncOptions };
+  // Two Applications that heal one CRD to different schemas would never stop.
+  const ignored = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };
+  return {
+    syncOptions: [...syncOptions, 'RespectIgnoreDifferences=true'],
+    ignoreDifferences: cededCrds.map((name) => ({
+      ...ignored,
+      name,
+      jsonPointers: ['/spec', '/metadata/annotations'],
+    })),
+  };
+}
+
 function placeChild(release: Release, folder: string, wave: number, git: GitLocation): Placement {
   const { name, component, namespace, chart } = release;
   const values = chart.kind === 'upstream' ? toYaml(release.values) : '';
@@ -62,13 +84,11 @@ function placeChild(release: Release, folder: string, wave: number, git: GitLoca
     annotations: { 'argocd.argoproj.io/sync-wave': String(wave) },
     finalizers: ['resources-finalizer.argocd.argoproj.io'],
   };
-  // Argo CD applies crds/ on every sync, but a large CRD does not fit in client-side apply's annotation.
-  const syncOptions = ['CreateNamespace=true', 'ServerSideApply=true'];
   const files: Files =
     chart.kind === 'generated' ? guardedChart(chart) : new Map([['values.yaml', VALUES_COPY + values]]);
   files.set(
     'application.yaml',
-    application(name, metadata, namespace, childSource(release, values, git, folder), syncOptions),
+    application(name, metadata, namespace, childSource(release, values, git, folder), childSync(release)),
   );
   return { release, folder, files, manifest: 'application.yaml' };
 }

@@ -21,6 +21,7 @@ function installScript(release: Release): string {
 release=${quoted(release.name)}
 namespace=${quoted(release.namespace)}
 upgrades_crds=${release.upgradesCrds}
+ceded_crds=${quoted(release.cededCrds.join(' '))}
 declares_namespace=${declaresNamespace(release)}
 . "$folder/../lib.sh"
 install_release "$@"

@@ -66,6 +66,18 @@ fetch_chart() {
   for chart in "$scratch"/*.tgz; do :; done
 }
 
+# Drops the documents of CRDs that another release looks after, and those that hold only comments.
+without_ceded_crds() {
+  awk -v ceded=" $ceded_crds " '
+    BEGIN { count = 0 }
+    function flush() { if (wanted && !dropped) for (i = 0; i < count; i++) print lines[i]; count = wanted = dropped = 0 }
+    /^---/ { flush() }
+    { lines[count++] = $0 }
+    !/^(---|[[:space:]]*(#|$))/ { wanted = 1 }
+    /^ +name: / { name = $2; gsub(/[^a-z0-9.-]/, "", name); if (name != "" && index(ceded, " " name " ")) dropped = 1 }
+    END { flush() }'
+}
+
 # Helm installs crds/ once and never upgrades it. "helm show crds" would also give those of disabled subcharts, so this
 # renders a copy of the chart that has no templates.
 apply_crds() {
@@ -76,7 +88,8 @@ apply_crds() {
   server=$(printf '%s' "$server" | sed -n 's/.*"gitVersion": *"\\([^"]*\\)".*/\\1/p')
   helm template "$release" "$scratch"/copy/* --include-crds --kube-version "$server" --output-dir "$scratch/out" \\
     --values "$folder/values.yaml" --values "$folder/cluster-values.yaml" >/dev/null
-  (cd "$scratch/out" && find . -type f -path '*/crds/*' ! -path '*/templates/*' -exec cat {} +) >"$scratch/crds.yaml"
+  (cd "$scratch/out" && find . -type f -path '*/crds/*' ! -path '*/templates/*' -exec cat {} +) >"$scratch/all.yaml"
+  without_ceded_crds <"$scratch/all.yaml" >"$scratch/crds.yaml"
   [ -s "$scratch/crds.yaml" ] || return 0
   # Under any other field manager, Helm 4 would meet a conflict when it next installs these CRDs.
   kube apply --server-side --force-conflicts --field-manager=helm -f "$scratch/crds.yaml" -o name >"$scratch/applied"

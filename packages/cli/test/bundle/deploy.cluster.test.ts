@@ -137,6 +137,14 @@ describe.each(['helm', 'helmfile'])('a bundle for %s', (deployer) => {
     await expectAt(2);
   });
 
+  it("leaves another component's CRD alone when only the operator is deployed", async () => {
+    const [command, args] = DEPLOY[deployer](bundles[2], cluster.context);
+    const only = deployer === 'helm' ? ['widget-operator'] : ['--selector', 'name=widget-operator'];
+    const { status, stderr } = await cluster.run(command, [...args, ...only], { env });
+    expect(status, stderr).toBe(0);
+    expect(JSON.stringify((await get('crd/dials.example.com')).spec)).toContain('colour');
+  });
+
   it('reads as version 1 again after a rollback', async () => {
     await cluster.helm(['rollback', '-n', 'widgets', 'widget-operator', '1', '--wait']);
     await cluster.helm(['rollback', '-n', 'dials', 'dials', '1', '--wait']);

@@ -112,6 +112,11 @@ describe('a disabled component', () => {
     ]);
   });
 
+  it('leaves its CRDs to the chart that has a copy of them', () => {
+    const ceded = (settings) => bundleOf({ settings }).releases.flatMap(({ cededCrds }) => cededCrds);
+    expect([ceded([]), ceded(set('dials:enabled=false'))]).toEqual([['dials.example.com'], []]);
+  });
+
   it('comes back with --set', () => {
     const off = [chart('a'), chart('b', { overrides: { enabled: false } })];
     expect(of(off).names).toEqual(['a']);

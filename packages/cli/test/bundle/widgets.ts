@@ -38,6 +38,8 @@ export function operatorChart(major) {
     'values.yaml': { extra: { enabled: true } },
     'crds/widgets.yaml': toYaml(crd('Widget', fieldsAt(major))),
     'crds/gears.yaml': toYaml(crd('Gear', ['teeth'])),
+    // An out-of-date copy of another component's CRD.
+    'crds/dials.yaml': toYaml(crd('Dial', ['size'])),
     'charts/extra/Chart.yaml': { apiVersion: 'v2', name: 'extra', version: '1.0.0' },
     'charts/extra/crds/extras.yaml': toYaml(crd('Extra', ['size'])),
     'templates/deployment.yaml': toYaml({
@@ -118,6 +120,7 @@ export function widgetCatalog(major, repository = 'https://charts.example.com/st
           readiness: { namespace: 'widgets', workloads: [{ kind: 'Deployment', name: 'widget-operator' }] },
           crds: ['widgets.example.com'],
           ownsCRDs: true,
+          sharedCRDs: [{ owner: 'dials', crds: ['dials.example.com'] }],
           nodeScheduling: {
             system: { nodeSelectorPaths: ['nodeSelector'], tolerationPaths: ['tolerations'] },
             accelerated: {

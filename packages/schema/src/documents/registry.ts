@@ -1,6 +1,6 @@
 import Type, { type Static } from 'typebox';
 import { contractFields } from './contract.ts';
-import { ApiVersion, CatalogPath, Closed, DnsLabel, Text } from './fields.ts';
+import { ApiVersion, CatalogPath, Closed, CrdName, DnsLabel, Text } from './fields.ts';
 
 const optionalText = Type.Optional(Type.String());
 const defaultNamespace = Type.Optional(DnsLabel);
@@ -34,6 +34,11 @@ const RegistryEntry = Type.Object({
   ),
   nodeScheduling: Type.Optional(Type.Object({ system: Placement, accelerated: Placement })),
   ownsCRDs: Type.Optional(Type.Boolean({ description: "Bundles upgrade the CRDs in this chart's crds/ folder." })),
+  sharedCRDs: Type.Optional(
+    Type.Array(Closed({ owner: DnsLabel, crds: Type.Array(CrdName, { minItems: 1 }) }), {
+      description: "CRDs in this chart's crds/ folder that a bundle leaves to their owner, if it has that component.",
+    }),
+  ),
   upgrades: Type.Optional(
     Closed({
       file: Type.Optional(CatalogPath),
