@@ -58,6 +58,8 @@ export function generateChart(
     manifests.flatMap((manifest, index) => [...manifestFiles(manifest, index + 1, migration)]),
   );
   if (migration) files.set('templates/aicr-marker.yaml', MIGRATION_MARKER);
+  // helm lint warns of a chart with no templates folder, which one of only CRDs would be.
+  files.set('templates/NOTES.txt', `aicr generated this chart for ${component}.\n`);
   files.set('values.yaml', toYaml(values));
 
   const digest = `sha256:${sha256(JSON.stringify([version, ...files]))}`;
