@@ -1,0 +1,78 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { distinctQueries, loadCatalog, resolveRecipe } from '@aicr/resolver';
+import { parseYaml } from '@aicr/schema';
+import { requiredAccess } from '@aicr/validator';
+import { describe, expect, it } from 'vitest';
+import { aicr, folderWith, REPOSITORY } from '../../packages/cli/test/helpers.ts';
+import { generatedPages } from './pages.ts';
+import { codeBlocks, readmeCommands } from './readme.ts';
+
+const read = (path) => readFileSync(join(REPOSITORY, path), 'utf8');
+const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(REPOSITORY, 'docs')).map((name) => `docs/${name}`)];
+
+describe('the README', () => {
+  const cwd = folderWith();
+  cpSync(join(REPOSITORY, 'examples/validate'), join(cwd, 'examples/validate'), { recursive: true });
+  cpSync(join(REPOSITORY, 'examples/upgrade'), join(cwd, 'examples/upgrade'), { recursive: true });
+  const { first, offline } = readmeCommands();
+  const [converging, verdicts] = codeBlocks(read('README.md'), 'text').map((block) =>
+    block.split('\n').filter((line) => line && line !== '...'),
+  );
+
+  it('starts with a command that passes, and shows a real report', async () => {
+    expect(await aicr(first, { cwd })).toMatchObject({
+      code: 0,
+      stderr: '',
+      stdout: expect.stringMatching(/^Ready: /m),
+    });
+    const { code, stdout } = await aicr(
+      first.map((word) => word.replace('ready.', 'converging.')),
+      { cwd },
+    );
+    expect([code, stdout.split('\n')]).toEqual([1, expect.arrayContaining(converging)]);
+  });
+
+  it('has offline commands that do what it says', async () => {
+    const results = [];
+    for (const args of offline) results.push(await aicr(args, { cwd }));
+    expect(results.map(({ code }) => code)).toEqual([0, 0, 1]);
+    expect(results.at(-1).stdout.split('\n')).toEqual(expect.arrayContaining(verdicts));
+  });
+
+  it('links to every page', () => {
+    expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`(${page}`))).toEqual([]);
+  });
+});
+
+it.each(Object.entries(generatedPages()))('%s is what pnpm docs:generate writes', (path, text) => {
+  expect(read(path)).toBe(text);
+});
+
+it.each(PAGES)('%s links only to files and headings that exist', (page) => {
+  const anchors = (path) =>
+    [...read(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, file, anchor]) => {
+    const target = file ? join(dirname(page), file) : page;
+    return !existsSync(join(REPOSITORY, target)) || (anchor && !anchors(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+it('documents a role that covers every built-in recipe', () => {
+  const { rules } = parseYaml({ name: 'rbac.md', text: codeBlocks(read('docs/rbac.md'), 'yaml')[0] });
+  const catalog = loadCatalog();
+  const needed = distinctQueries(catalog).flatMap((query) => requiredAccess(resolveRecipe(catalog, query)));
+  const allows =
+    ({ resource, verbs }) =>
+    (rule) =>
+      rule.apiGroups.includes(resource.group) &&
+      rule.resources.includes(resource.plural) &&
+      verbs.every((verb) => rule.verbs.includes(verb));
+  expect(needed.filter((access) => !rules.some(allows(access)))).toEqual([]);
+});
