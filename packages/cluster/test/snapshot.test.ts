@@ -65,6 +65,16 @@ describe('a snapshot', () => {
     expect(await reader.discover('example.com', 'Widget')).toBeUndefined();
   });
 
+  it('does not depend on the order in which the answers came', async () => {
+    const textOf = async (order) => {
+      const get = async (_resource, name) => (name === 'absent' ? undefined : named(name));
+      const recorder = recordingReader({ context: 'prod', serverVersion: async () => 'v1.34.3', get });
+      for (const name of order) await recorder.get(Node, name);
+      return JSON.stringify(recorder.snapshot().kinds);
+    };
+    expect(await textOf(['absent', 'a', 'b'])).toBe(await textOf(['b', 'a', 'absent']));
+  });
+
   it('replays a failure', async () => {
     const refusal = new ClusterError('forbidden', 'cannot list nodes: 403', { statusCode: 403 });
     const reader = await replay(refusal, (recorder) => recorder.list(Node));

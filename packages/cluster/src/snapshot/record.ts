@@ -117,8 +117,8 @@ export function recordingReader(reader: Reader): RecordingReader {
       context: reader.context,
       capturedAt,
       ...version,
-      kinds: sorted(kinds).map(({ scopes, objects, ...kind }) => ({
-        ...kind,
+      kinds: sorted(kinds).map(({ group, kind, served, resource, discoveryFailure, scopes, objects }) => ({
+        ...{ group, kind, served, resource, discoveryFailure },
         scopes: sorted(scopes),
         objects: sorted(objects.list().map((object) => [memberId(object), object] as const)),
       })),
