@@ -8,8 +8,22 @@ const WINDOW_BYTES = 16 * 1024 * 1024;
 const PING_INTERVAL_MS = 15_000;
 const CUT = 'the connection closed in mid-answer';
 
-async function* wholeBody(stream: ClientHttp2Stream): AsyncIterable<Buffer> {
-  yield* stream;
+/**
+ * Promises that an answer settles run inside nghttp2's receive callback, where Node is not memory-safe against a stream or
+ * a session being destroyed. So each such step waits for the next turn of the event loop.
+ */
+function outsideCallback(step: () => void): () => void {
+  return () => void setImmediate(step);
+}
+
+async function* wholeBody(stream: ClientHttp2Stream, cancel: () => void): AsyncIterable<Buffer> {
+  let ended = false;
+  try {
+    yield* stream.iterator({ destroyOnReturn: false });
+    ended = true;
+  } finally {
+    if (!ended) cancel();
+  }
   // Node ends a cancelled stream as if it were complete.
   if (stream.rstCode) throw new Error(CUT);
 }
@@ -37,27 +51,37 @@ export function http2Channel(socket: Socket, server: URL, closed: AbortSignal): 
       answered = true;
     });
   }, PING_INTERVAL_MS).unref();
-  const forget = onAbort([closed], () => session.destroy());
+  const forget = onAbort(
+    [closed],
+    outsideCallback(() => session.destroy()),
+  );
   session.once('close', () => {
     clearInterval(pings);
     forget();
   });
 
   let open = 0;
+  let retired = false;
+  const closeSession = outsideCallback(() => session.close());
   session.unref();
   return {
     get usable() {
-      return !session.closed && !session.destroyed && !socket.destroyed;
+      return !retired && !session.closed && !session.destroyed && !socket.destroyed;
     },
-    retire: () => session.close(),
+    retire() {
+      retired = true;
+      closeSession();
+    },
     send: ({ method, path, headers, body }, signal) =>
       new Promise((resolve, reject) => {
         if (session.closed || session.destroyed) throw new RefusedError('the server is closing the connection');
         const pseudo = { ':method': method, ':path': path, ':authority': server.host };
-        const stream = session.request({ ...pseudo, ...headers }, { signal, endStream: body === undefined });
+        const stream = session.request({ ...pseudo, ...headers }, { endStream: body === undefined });
+        const cancel = outsideCallback(() => stream.destroy(new Error('the request was cancelled')));
+        signal.addEventListener('abort', cancel);
         if (open++ === 0) session.ref();
         stream.once('response', (head) =>
-          resolve({ status: head[':status'] ?? 0, headers: head, body: wholeBody(stream) }),
+          resolve({ status: head[':status'] ?? 0, headers: head, body: wholeBody(stream, cancel) }),
         );
         stream.on('error', (error) => {
           const refused = stream.rstCode === http2.constants.NGHTTP2_REFUSED_STREAM;

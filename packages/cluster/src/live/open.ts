@@ -22,7 +22,7 @@ export async function openConnection(options: ConnectOptions): Promise<Connectio
   // HTTP/2 first, then TLS, then TCP: Node can crash outright when a socket is destroyed under a layer that is using it.
   const close = () => {
     closing.abort();
-    dialer.close();
+    void setImmediate().then(() => dialer.close());
   };
 
   dialer.warmUp();
