@@ -1,0 +1,200 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { mapConcurrent } from '@aicr/cluster';
+import { loadCatalog, resolveRecipe } from '@aicr/resolver';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { FAULTS, faultProxies, faultsFor } from '../../../tools/fault-proxy/index.ts';
+import { crd, gpuNode, standInStack } from '../../../tools/stack/index.ts';
+import { startCluster, type TestCluster } from '../../../tools/test-cluster/index.ts';
+import { runSnapshot } from '../src/run/snapshot.ts';
+import { runUpgradeCheck } from '../src/run/upgrade-check.ts';
+import { runValidate } from '../src/run/validate.ts';
+import { aicr, folderWith } from './helpers.ts';
+
+vi.mock('../src/print/notice.ts');
+
+const CRITERIA = { service: 'eks', accelerator: 'h100', os: 'ubuntu', intent: 'inference', platform: 'dynamo' };
+const resolved = resolveRecipe(loadCatalog({}), CRITERIA);
+
+// An upgrade that passes, and needs each kind of read to do so: one component moves under Helm, with preconditions and
+// objects at risk; one stays under Argo CD; and one is added.
+const moved = resolved.componentRefs.find(({ name }) => name === 'cert-manager');
+const kept = resolved.componentRefs.find(({ name }) => name === 'gpu-operator');
+const added = { name: 'extra', namespace: 'extra', version: '1.0.0', readiness: { namespace: 'extra' } };
+const transition = {
+  from: '1.0.0',
+  to: moved.version,
+  verdict: 'safe',
+  summary: 'Nothing changes.',
+  verifiedBy: 'This test.',
+  requires: [
+    { group: 'nvidia.com', kind: 'ClusterPolicy', field: 'status.state', in: ['ready'] },
+    { group: 'retired.example.com', kind: 'Widget', absent: true },
+    { crd: 'issuers.cert-manager.io', notStored: 'v1alpha1' },
+  ],
+  affectedResources: [{ group: 'argoproj.io', kinds: ['Application'] }],
+};
+const folder = folderWith({
+  'recipe.yaml': resolved,
+  'target.yaml': { componentRefs: [moved, kept, added].map((ref) => ({ ...ref, dependencyRefs: undefined })) },
+  'data/upgrades/cert-manager.yaml': {
+    apiVersion: 'aicr.run/v1beta1',
+    kind: 'ComponentUpgrades',
+    component: moved.name,
+    transitions: [transition],
+  },
+});
+const [recipe, target, data] = ['recipe.yaml', 'target.yaml', 'data'].map((name) => join(folder, name));
+
+function helmRevision(version, status) {
+  const { name, namespace } = moved;
+  const release = { name, namespace, version, info: { status }, chart: { metadata: { name, version: '1.0.0' } } };
+  const labels = { owner: 'helm', name, status, version: String(version) };
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: `sh.helm.release.v1.${name}.v${version}`, namespace, labels },
+    stringData: { release: gzipSync(JSON.stringify(release)).toString('base64') },
+  };
+}
+
+const RELEASES = [
+  helmRevision(1, 'superseded'),
+  helmRevision(2, 'deployed'),
+  crd('applications.argoproj.io', { kind: 'Application', version: 'v1alpha1', scope: 'Namespaced' }),
+  {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: kept.name, namespace: 'default' },
+    spec: { destination: { name: 'in-cluster', namespace: kept.namespace } },
+    status: { history: [{ id: 1, source: { chart: kept.name, targetRevision: kept.version } }] },
+  },
+];
+
+// The commands run in this process, because a sweep is hundreds of runs.
+const COMMANDS = [
+  {
+    name: 'validate',
+    args: ['-r', recipe],
+    run: (flags) => runValidate({ recipe, phase: 'deployment', ...flags }, '0'),
+  },
+  {
+    name: 'snapshot',
+    args: ['-r', target],
+    run: (flags) => runSnapshot({ recipe: target, inventory: true, ...flags }),
+  },
+  {
+    name: 'upgrade-check',
+    args: ['--from=cluster', '--to', target, '--data', data],
+    run: (flags) => runUpgradeCheck({ from: 'cluster', to: target, data, ...flags }),
+  },
+];
+
+const STALL_DEADLINE_MS = 2500;
+
+let cluster: TestCluster;
+let startProxy: Awaited<ReturnType<typeof faultProxies>>;
+
+beforeAll(async () => {
+  cluster = await startCluster({ controllers: true });
+  await Promise.all(['gpu-1', 'gpu-2'].map((name) => cluster.addNode(gpuNode(name))));
+  await cluster.apply([...standInStack(resolved), ...RELEASES]);
+  const { code, stdout } = await aicr(['validate', '-r', recipe, '-k', cluster.kubeconfig, '--wait', '--timeout=2m']);
+  expect(code, stdout).toBe(0);
+  startProxy = await faultProxies(cluster);
+});
+afterAll(() => cluster?.stop());
+
+async function runThrough(command, plan = {}) {
+  const proxy = await startProxy(plan);
+  const output = join(folderWith(), 'result.json');
+  const timeout = plan.fault?.startsWith('stall') ? STALL_DEADLINE_MS : 60_000;
+  const flags = { kubeconfig: proxy.kubeconfig, output, timeout, 'fail-on-error': true };
+  const { requests } = proxy;
+  try {
+    const code = await command.run(flags);
+    return { code, requests, said: existsSync(output) ? readFileSync(output, 'utf8') : '' };
+  } catch (error) {
+    if (error.name !== 'ClusterError') throw error;
+    return { code: 3, requests, said: error.message };
+  } finally {
+    proxy.close();
+  }
+}
+
+/** A result without what differs between two good runs: the time, and whether a list or a GET fetched an object. */
+const essence = (said) =>
+  JSON.stringify(JSON.parse(said), (key, value) => {
+    if (key === 'objects') return value.map(({ metadata }) => metadata?.name);
+    return key === 'capturedAt' ? undefined : value;
+  });
+
+/** The requests that a command can do without, and why. */
+function isDispensable({ at, fault }, askedInstead) {
+  // A prefetch that is refused gives way to narrower reads, and a 404 of unknown origin to the index of groups.
+  if (askedInstead.length > 0) return /limit=150$/.test(at) || fault === "a proxy's 404" || fault === '403';
+  // Discovery goes out beside a list, in case the list is refused.
+  return /^GET \/apis\/(argoproj\.io|(skyhook\.|nodewright\.)?nvidia\.com)$/.test(at);
+}
+
+describe.each(COMMANDS)('$name', { timeout: 600_000 }, (command) => {
+  /** Runs each plan that `plansFor` makes of a good run's requests, and returns those whose outcome `judge` objects to. */
+  async function sweep(plansFor, judge, base = {}) {
+    const good = await runThrough(command, base);
+    expect(good.code, good.said).toBe(0);
+    const plans = [...good.requests].flatMap(plansFor);
+    expect(plans).not.toEqual([]);
+    const objections = await mapConcurrent(plans, 12, async (plan) => {
+      const run = await runThrough(command, { ...base, ...plan });
+      const objection = judge(plan, run, good);
+      return objection ? [`${plan.fault} at ${plan.at}: ${objection}`] : [];
+    });
+    return objections.flat();
+  }
+
+  function judgeLasting(plan, { code, said, requests }, good) {
+    if (code === 3)
+      return FAULTS[plan.fault].cause.test(said) ? undefined : `the cause is not named: ${said.slice(0, 300)}`;
+    if (code !== 0) return `exit ${code}`;
+    // The scan for objects at risk is advice, so it may be denied, provided that the report says so.
+    if (plan.fault === '403' && /403/.test(JSON.parse(said).atRisk?.reason)) return undefined;
+    const askedInstead = [...requests].filter((request) => !good.requests.has(request));
+    if (!isDispensable(plan, askedInstead)) return 'passed without it';
+    return essence(said) === essence(good.said) ? undefined : 'passed with another result';
+  }
+
+  const everyFault = (at) => faultsFor(at).map((fault) => ({ at, fault }));
+
+  it('never passes without a request that it needs, and names the cause', async () => {
+    expect(await sweep(everyFault, judgeLasting)).toEqual([]);
+  });
+
+  it('never passes on part of a list', async () => {
+    const laterPages = (at) => (at.includes('continue') ? everyFault(at) : []);
+    expect(await sweep(laterPages, judgeLasting, { pageSize: 1 })).toEqual([]);
+  });
+
+  it('gives the same result after a passing fault', async () => {
+    const once = (at) => ['429', '503', 'reset', 'cut body'].map((fault) => ({ at, fault, times: 1 }));
+    const judge = (_plan, { code, said }, good) =>
+      (code !== 0 || essence(said) !== essence(good.said)) && `exit ${code}`;
+    expect(await sweep(once, judge)).toEqual([]);
+  });
+
+  it.each(['stall', 'stalled body', 'reset'])('as a process, exits 3 with no stack trace after a %s', async (fault) => {
+    const [at] = [...(await runThrough(command)).requests].filter((request) => /\/version|\/secrets/.test(request));
+    const proxy = await startProxy({ at, fault });
+    onTestFinished(() => proxy.close());
+    const { code, stdout, stderr } = await aicr([
+      command.name,
+      ...command.args,
+      '-k',
+      proxy.kubeconfig,
+      '--timeout=2s',
+    ]);
+    expect(code).toBe(3);
+    expect(stdout + stderr).toMatch(fault === 'reset' ? /connection\s+failed/ : /deadline\s+passed/);
+    expect(stderr).not.toMatch(/^\s+at |fault in aicr/m);
+  });
+});
