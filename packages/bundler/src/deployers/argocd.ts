@@ -22,6 +22,7 @@ export function textParameters(values: Record<string, string>) {
 }
 
 interface SyncSettings {
+  allowEmpty?: boolean;
   syncOptions?: string[];
   ignoreDifferences?: Values[];
 }
@@ -36,7 +37,7 @@ function application(name: string, metadata: Values, namespace: string, source: 
       source,
       destination: { server: 'https://kubernetes.default.svc', namespace },
       syncPolicy: {
-        automated: { prune: true, selfHeal: true },
+        automated: { prune: true, selfHeal: true, allowEmpty: sync.allowEmpty },
         retry: { limit: 10, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
         syncOptions: sync.syncOptions,
       },
@@ -60,9 +61,11 @@ function childSource({ name: releaseName, chart, version }: Release, values: str
   };
 }
 
-function childSync({ cededCrds }: Release): SyncSettings {
+function childSync({ chart, cededCrds }: Release): SyncSettings {
   // Argo CD applies crds/ on every sync, but a large CRD does not fit in client-side apply's annotation.
   const syncOptions = ['CreateNamespace=true', 'ServerSideApply=true'];
+  // Values can turn every manifest off, and Argo CD would then never sync.
+  if (chart.kind === 'generated') return { allowEmpty: true, syncOptions };
   if (cededCrds.length === 0) return { syncOptions };
   // Two Applications that heal one CRD to different schemas would never stop.
   const ignored = { group: 'apiextensions.k8s.io', kind: 'CustomResourceDefinition' };

@@ -11,6 +11,7 @@ import {
   rmdirSync,
   rmSync,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
@@ -94,6 +95,9 @@ function replace(target: string, files: Files, survey?: Survey): void {
     tidy();
     throw error;
   }
+  // rmSync finds out what each path is by trial and error, which is slower.
+  for (const path of survey?.owned ?? []) unlinkSync(join(old, path));
+  removeEmptyFolders(old, survey?.owned ?? []);
   tidy();
 }
 

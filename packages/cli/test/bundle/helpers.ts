@@ -38,7 +38,7 @@ export const offline = (name, ...args) => output(binary(name), args, { env: tool
 export const rendered = async (chart, ...args) =>
   documentsOf(await offline('helm', 'template', 'test', chart, ...args));
 
-/** Lints and renders each chart that these bundles generate, once however many of them hold it. */
+/** Lints and renders each chart that these bundles generate, once however many hold it. Counts those with objects. */
 export async function checkGeneratedCharts(bundles) {
   const charts = new Map();
   for (const { files } of bundles) {
@@ -51,15 +51,17 @@ export async function checkGeneratedCharts(bundles) {
       charts.set(JSON.stringify(read), Object.fromEntries(own));
     }
   }
+  let withObjects = 0;
   for (const files of charts.values()) {
     const folder = folderWith(files);
     const [, objects] = await Promise.all([
       offline('helm', 'lint', '--strict', folder),
       rendered(folder, '--include-crds'),
     ]);
-    if (objects.length === 0) throw new Error(`this chart renders nothing:\n${files['Chart.yaml']}`);
+    // A manifest may be conditional on the values, so one chart alone can rightly be empty.
+    if (objects.length > 0) withObjects++;
   }
-  return charts.size;
+  return withObjects;
 }
 
 /** Each recipe for each deployer, made as they are asked for. */
