@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type KubeObject, mapConcurrent, RESOURCES } from '@aicr/cluster';
 import type { NodeRuleStatus } from '@aicr/schema';
-import { installGate, RULES_PATH, type RunningGate, startGate } from '../../node-gate/index.ts';
+import { installGate, NAMESPACE, RULES_PATH, type RunningGate, startGate } from '../../node-gate/index.ts';
 import { conditionsOf, gateRule, gpuNode, plainNode, taintOf } from '../../node-gate/objects.ts';
+import { Api } from '../../test-cluster/api.ts';
 import { startCluster, type TestCluster, waitFor } from '../../test-cluster/index.ts';
 import type { Bench } from '../index.ts';
 import { median } from '../measure.ts';
@@ -23,6 +24,8 @@ async function timed(action: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+type Setting = Awaited<ReturnType<typeof setUp>>;
+
 async function setUp(bench: Bench, nodes: number, nodeAt: (index: number) => object) {
   const cluster = await startCluster();
   bench.defer(cluster.stop);
@@ -34,7 +37,14 @@ async function setUp(bench: Bench, nodes: number, nodeAt: (index: number) => obj
     await waitFor(() => gate.log().includes('applying'));
     return gate;
   }
-  return { cluster, start };
+  // The bare loops sign in as the controller does, so that both sides pay for RBAC and the audit log.
+  const token = await new Api(cluster.server, cluster.ca, cluster.token).tokenFor(NAMESPACE, 'aicr-node-gate');
+  const client = new Api(cluster.server, cluster.ca, token);
+  const patchAll = (patch: object) =>
+    mapConcurrent(upTo(nodes), 8, async (index) => {
+      await client.request('PATCH', `/api/v1/nodes/node-${index}`, patch);
+    });
+  return { cluster, start, patchAll };
 }
 
 async function statuses(cluster: TestCluster): Promise<(NodeRuleStatus | undefined)[]> {
@@ -53,15 +63,11 @@ function taintsAdded({ child }: RunningGate, count: number): Promise<void> {
   });
 }
 
-async function sweep(bench: Bench, { cluster, start }: Awaited<ReturnType<typeof setUp>>): Promise<void> {
-  const patchAll = (taints: object[] | null) =>
-    mapConcurrent(upTo(SWEEP_NODES), 8, (index) =>
-      cluster.request('PATCH', `/api/v1/nodes/node-${index}`, { spec: { taints } }),
-    );
+async function sweep(bench: Bench, { cluster, start, patchAll }: Setting): Promise<void> {
   const [ours, bare]: [number[], number[]] = [[], []];
   for (const _ of upTo(SWEEP_RUNS)) {
-    bare.push(await timed(() => patchAll([taintOf(0)])));
-    await patchAll(null);
+    bare.push(await timed(() => patchAll({ spec: { taints: [taintOf(0)] } })));
+    await patchAll({ spec: { taints: null } });
     const gate = await start();
     ours.push(
       await timed(() =>
@@ -81,7 +87,7 @@ async function sweep(bench: Bench, { cluster, start }: Awaited<ReturnType<typeof
   });
 }
 
-async function reaction(bench: Bench, { cluster, start }: Awaited<ReturnType<typeof setUp>>): Promise<void> {
+async function reaction(bench: Bench, { cluster, start }: Setting): Promise<void> {
   const gate = await start();
   await cluster.request('POST', RULES_PATH, gateRule(0));
   await waitFor(async () => (await statuses(cluster))[0]?.nodeCounts?.held === SWEEP_NODES);
@@ -124,7 +130,7 @@ function peakRssMb({ child }: RunningGate): number | undefined {
 
 /** Every rule selects every node, and every node has to be written once. */
 async function fleet(bench: Bench): Promise<void> {
-  const { cluster, start } = await setUp(bench, FLEET.nodes, (index) => gpuNode(index, FLEET.rules));
+  const { cluster, start, patchAll } = await setUp(bench, FLEET.nodes, (index) => gpuNode(index, FLEET.rules));
   for (const index of upTo(FLEET.rules)) await cluster.request('POST', RULES_PATH, gateRule(index, { varied: true }));
   const isSettled = async () =>
     (await statuses(cluster)).every(
@@ -144,15 +150,11 @@ async function fleet(bench: Bench): Promise<void> {
   const subject = { wallMs, peakRssMb: peakRssMb(gate) };
   await gate.stop();
 
-  const touch = (index: number) =>
-    cluster.request('PATCH', `/api/v1/nodes/node-${index}`, { metadata: { annotations: { touched: 'yes' } } });
   bench.record({
     label: `node-gate: settle ${FLEET.nodes} large nodes, ${FLEET.rules} rules`,
     subject,
     baselineName: 'bare patches, 8 at a time',
-    baseline: {
-      wallMs: await timed(() => mapConcurrent(upTo(FLEET.nodes), 8, async (index) => void (await touch(index)))),
-    },
+    baseline: { wallMs: await timed(() => patchAll({ metadata: { annotations: { touched: 'yes' } } })) },
     maxRssMb: 250,
   });
 }
