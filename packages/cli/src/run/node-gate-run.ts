@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { runController } from '@aicr/node-readiness';
 import { InputError } from '@aicr/schema';
 import type { FlagsOf } from '../commands/flags.ts';
@@ -11,6 +12,8 @@ export async function runNodeGate(flags: FlagsOf<typeof NodeGateRun>, version: s
   if (leaseMs !== undefined && (leaseMs < 1000 || leaseMs > 3_600_000)) {
     throw new InputError('--lease-duration must be from 1s to 1h');
   }
+  // On a machine with memory to spare, V8 lets garbage grow to three times the live data, which is mostly nodes.
+  setFlagsFromString('--heap-growing-percent=40');
   const log = (line: string) => notice(`${new Date().toISOString()} ${line}`);
   await withConnection(flags, (connection) => {
     const stopping = new AbortController();

@@ -31,14 +31,14 @@ function checkCondition(wanted: ValidGate['conditions'][number], node: GatedNode
   let stale = false;
   if (maxAgeMs !== undefined) {
     // A heartbeat far in the future comes from a wrong clock, and would be trusted long after its reporter died.
-    const { heartbeatAt = NEVER } = found ?? {};
+    const heartbeatAt = (found?.heartbeatSec ?? NEVER) * 1000;
     const [freshFrom, staleFrom] = [heartbeatAt - maxAgeMs, heartbeatAt + maxAgeMs + 1];
     stale = now < freshFrom || now >= staleFrom;
     if (now >= staleFrom) checks.failingSince = Math.min(checks.failingSince, staleFrom);
     else checks.changesAt = Math.min(checks.changesAt, stale ? freshFrom : staleFrom);
   }
   const matches = currentStatus === requiredStatus;
-  if (!matches) checks.failingSince = Math.min(checks.failingSince, found?.changedAt ?? NEVER);
+  if (!matches) checks.failingSince = Math.min(checks.failingSince, (found?.changedSec ?? NEVER) * 1000);
   const satisfied = matches && !stale;
   checks.conditionResults.push({ type, currentStatus, requiredStatus, satisfied, missing: !found, stale });
 }

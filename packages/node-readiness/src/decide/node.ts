@@ -14,24 +14,34 @@ export interface ApiNode extends KubeObject {
   status?: { conditions?: ApiCondition[] };
 }
 
-/** All that is kept of a node. Times are in milliseconds since the epoch. */
+/** All that is kept of a node. */
 export interface GatedNode {
   name: string;
   uid: string | undefined;
   resourceVersion: string | undefined;
+  /** In milliseconds since the epoch. */
   createdAt: number | undefined;
   labels: Record<string, string> | undefined;
   taints: Taint[];
   marks: string | undefined;
   /** The keys of its bootstrap annotations. */
   completed: Set<string>;
-  conditions: { type: string; status: string; heartbeatAt: number | undefined; changedAt: number | undefined }[];
+  /** Their times are in seconds, which V8 stores in place, where milliseconds would each need an object. */
+  conditions: { type: string; status: string; heartbeatSec: number | undefined; changedSec: number | undefined }[];
 }
 
 export const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) || undefined : undefined);
 
 /** As the API server writes a time. */
 export const timestamp = (ms: number) => new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+
+function secondsOf(text: string | null | undefined): number | undefined {
+  const ms = timeOf(text);
+  return ms && Math.floor(ms / 1000);
+}
+
+/** V8 keeps one copy of a string that has been a property's name, so every node can share it. */
+const shared = (text: string) => Object.keys({ [text]: true })[0] as string;
 
 export function slimNode({ metadata, spec, status }: ApiNode): GatedNode {
   const annotations = metadata.annotations ?? {};
@@ -46,10 +56,10 @@ export function slimNode({ metadata, spec, status }: ApiNode): GatedNode {
     marks: annotations[MARKS_ANNOTATION],
     completed: new Set(Object.keys(annotations).filter(isCompletion)),
     conditions: (status?.conditions ?? []).map((condition) => ({
-      type: condition.type,
+      type: shared(condition.type),
       status: condition.status,
-      heartbeatAt: timeOf(condition.lastHeartbeatTime),
-      changedAt: timeOf(condition.lastTransitionTime),
+      heartbeatSec: secondsOf(condition.lastHeartbeatTime),
+      changedSec: secondsOf(condition.lastTransitionTime),
     })),
   };
 }
