@@ -1,4 +1,4 @@
-import { ClusterError, RESOURCES } from '@aicr/cluster';
+import { ClusterError, pause, RESOURCES } from '@aicr/cluster';
 import type { Change, Decision } from '../decide/decide.ts';
 import { explainOutcome } from '../decide/explain.ts';
 import { type GatedNode, timestamp } from '../decide/node.ts';
@@ -8,6 +8,9 @@ import type { Context } from './context.ts';
 
 /** Events are sent one at a time, and beyond this backlog not at all, so that they never slow a sweep. */
 const MAX_BACKLOG = 200;
+/** More changes than this during one event's write mean a sweep, which then gets the server to itself for a while. */
+const SWEEP_CHANGES = 4;
+const SWEEP_PAUSE_MS = 250;
 const MAX_MESSAGE_LENGTH = 1024;
 
 const WORDING: Record<Change['kind'], { reason: string; verb: string }> = {
@@ -29,6 +32,7 @@ function describeChange({ kind, rule, taint }: Change, { outcomes }: Decision): 
 export class Announcer {
   readonly #context: Context;
   readonly #backlog: { metadata: { generateName: string; namespace: string } }[] = [];
+  #recorded = 0;
 
   constructor(context: Context) {
     this.#context = context;
@@ -49,6 +53,7 @@ export class Announcer {
   }
 
   #record({ name, uid }: GatedNode, reason: string, message: string): void {
+    this.#recorded++;
     if (this.#backlog.length >= MAX_BACKLOG) {
       this.#context.metrics.droppedEvents.inc();
       return;
@@ -71,6 +76,7 @@ export class Announcer {
   async #send(): Promise<void> {
     const { connection, term, log, metrics } = this.#context;
     for (let event = this.#backlog[0]; event && !term.signal.aborted; event = this.#backlog[0]) {
+      const before = this.#recorded;
       try {
         await connection.writer.create(RESOURCES.Event, event, { signal: term.signal });
         log.trouble('events', undefined);
@@ -79,6 +85,7 @@ export class Announcer {
         metrics.droppedEvents.inc();
         if (!term.signal.aborted) log.trouble('events', error);
       }
+      if (this.#recorded - before > SWEEP_CHANGES) await pause(SWEEP_PAUSE_MS, [term.signal]);
       this.#backlog.shift();
     }
   }

@@ -27,6 +27,7 @@ export interface Term {
   isOver(): boolean;
 }
 
+const MAX_RETRY_MS = 2000;
 const RELEASE_TIMEOUT_MS = 2000;
 
 /** A Lease's times must have exactly six decimals. */
@@ -53,7 +54,7 @@ export class Election {
   }
 
   get #retryMs(): number {
-    return (this.#options.leaseMs * 2) / 15;
+    return Math.min((this.#options.leaseMs * 2) / 15, MAX_RETRY_MS);
   }
 
   /** A leader stops a third of the Lease before anyone else may take it. */

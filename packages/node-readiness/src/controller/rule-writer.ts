@@ -33,9 +33,13 @@ export class RuleWriter {
   async run(): Promise<void> {
     const { term, log, metrics } = this.#context;
     for (; !term.signal.aborted; await pause(INTERVAL_MS, [term.signal])) {
+      // Found before any is let go, since each that goes starts a new sweep.
+      const cleaned = new Set(
+        this.#cache.gates.filter((gate) => this.#isCleaned(gate)).map(({ name }) => this.#cache.rules.get(name)),
+      );
       for (const name of [...this.#cache.rules.keys()]) {
         try {
-          await this.#update(name);
+          await this.#update(name, cleaned);
           log.trouble(`rule ${name}`, undefined);
         } catch (error) {
           if (!(error instanceof ClusterError)) throw error;
@@ -47,13 +51,17 @@ export class RuleWriter {
     }
   }
 
-  async #update(name: string): Promise<void> {
+  #isCleaned({ name, deletion }: Gate): boolean {
+    return deletion === 'cleaning' && this.#ledger.isComplete && this.#ledger.accounts.get(name)?.failures.size === 0;
+  }
+
+  async #update(name: string, cleaned: ReadonlySet<StoredRule | undefined>): Promise<void> {
     const rule = this.#cache.rules.get(name);
     const gate = this.#cache.gates.find((each) => each.name === name);
     if (!rule || !gate) return;
     const { finalizers = [] } = rule.metadata;
     const account = this.#ledger.isComplete ? this.#ledger.accounts.get(name) : undefined;
-    if (gate.deletion === 'cleaning' && account?.failures.size === 0) {
+    if (cleaned.has(rule)) {
       await this.#patch(rule, { metadata: { finalizers: finalizers.filter((each) => each !== FINALIZER) } });
     } else if (gate.valid && !gate.dryRun && !gate.deletion && !finalizers.includes(FINALIZER)) {
       await this.#patch(rule, { metadata: { finalizers: [...finalizers, FINALIZER] } });
