@@ -84,6 +84,11 @@ describe('node-gate plan', () => {
     expect([code, stderr]).toEqual([3, expect.stringContaining('not captured in dump.json')]);
   });
 
+  it('warns of a condition that no node reports', async () => {
+    const { stdout } = await plan(aRule({ conditions: [{ type: 'UP', requiredStatus: 'True' }] }));
+    expect(stdout).toContain('warning: no node reports the condition UP; did you mean Up?');
+  });
+
   it('warns of a rule that selects nothing', async () => {
     expect((await plan(aRule({ nodeSelector: { matchLabels: { no: 'such' } } }))).stdout).toContain(
       'warning: the rule selects no node',

@@ -2,4 +2,5 @@ export type { Address } from './controller/listen.ts';
 export { type ControllerOptions, runController } from './controller/run.ts';
 export { ruleCrd } from './install/crd.ts';
 export { type InstallOptions, installManifests } from './install/manifests.ts';
-export { type GateFacts, type GatePlan, type NodePlan, planGates, type RulePlan, readGateFacts } from './plan.ts';
+export { type GateFacts, readGateFacts } from './plan/facts.ts';
+export { type GatePlan, type NodePlan, planGates, type RulePlan } from './plan/plan.ts';

@@ -22,9 +22,19 @@ import {
   TAINT,
 } from './builders.ts';
 
+/** Concurrent workers share the cached nodes and rules, so deciding must change neither. */
+function frozen(value) {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
 /** Decides, and returns the node as the API server would store the patch. */
 function step(node, rules, { seconds = 0, watched = true, daemonSets = new Map() } = {}) {
-  const decision = decide(slimNode(node), compileGates(rules), { now: NOW + seconds * 1000, watched, daemonSets });
+  const decision = decide(frozen(slimNode(node)), frozen(compileGates(rules)), {
+    now: NOW + seconds * 1000,
+    watched,
+    daemonSets,
+  });
   const merged = Object.entries({ ...node.metadata.annotations, ...decision.patch?.metadata.annotations });
   const annotations = Object.fromEntries(merged.filter(([, value]) => value !== null));
   const taints = decision.patch?.spec?.taints ?? node.spec.taints ?? [];

@@ -83,13 +83,17 @@ describe('review', () => {
     expect(await review({ object: rule, oldObject: rule }, async () => [other()])).toMatchObject({ allowed: true });
   });
 
-  it('warns of evictions, and of a grace period that does nothing', async () => {
+  it('warns of evictions, of a taint that Kubernetes manages, and of a grace period that does nothing', async () => {
     const object = aRule({
-      taint: { ...TAINT, effect: 'NoExecute' },
+      taint: { key: 'node.kubernetes.io/not-ready', effect: 'NoExecute' },
       enforcementMode: 'bootstrap-only',
       gracePeriod: '1m',
     });
     const { warnings } = await review({ object }, async () => []);
-    expect(warnings).toEqual([expect.stringContaining('evicts'), expect.stringContaining('gracePeriod has no effect')]);
+    expect(warnings).toEqual([
+      expect.stringContaining('evicts'),
+      expect.stringContaining('Kubernetes manages'),
+      expect.stringContaining('gracePeriod has no effect'),
+    ]);
   });
 });

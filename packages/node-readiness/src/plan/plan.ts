@@ -1,42 +1,16 @@
-import { ClusterError, RESOURCES, type Reader } from '@aicr/cluster';
-import { compareText, groupBy, type NodeRule } from '@aicr/schema';
-import type { Results } from './decide/checks.ts';
-import {
-  type ApiDaemonSet,
-  type ApiPod,
-  type DaemonSetState,
-  type DaemonSetStates,
-  daemonSetProblems,
-  slimDaemonSet,
-  slimPod,
-} from './decide/daemon-sets.ts';
-import { type Decision, decide, type Outcome } from './decide/decide.ts';
-import { explainOutcome } from './decide/explain.ts';
-import { readMarks } from './decide/marks.ts';
-import { type ApiNode, type GatedNode, slimNode, timestamp } from './decide/node.ts';
-import { cautionsAbout } from './rule/cautions.ts';
-import { describeConflict } from './rule/conflicts.ts';
-import {
-  compileGates,
-  type DaemonSetRef,
-  daemonSetsOf,
-  type Gate,
-  isLive,
-  RULES,
-  type StoredRule,
-  type ValidGate,
-} from './rule/gate.ts';
-import { formatTaint, sameTaint } from './rule/taint.ts';
-import { compareStates, countStates, type NodeCounts } from './status.ts';
-
-/** All that a plan needs of a cluster. */
-export interface GateFacts {
-  context: string;
-  nodes: GatedNode[];
-  /** Absent if a file does not show them. */
-  installed: StoredRule[] | undefined;
-  daemonSets: DaemonSetStates;
-}
+import { compareText, type NodeRule, nearMiss } from '@aicr/schema';
+import type { Results } from '../decide/checks.ts';
+import { daemonSetProblems } from '../decide/daemon-sets.ts';
+import { type Decision, decide, type Outcome } from '../decide/decide.ts';
+import { explainOutcome } from '../decide/explain.ts';
+import { readMarks } from '../decide/marks.ts';
+import { type GatedNode, timestamp } from '../decide/node.ts';
+import { cautionsAbout } from '../rule/cautions.ts';
+import { describeConflict } from '../rule/conflicts.ts';
+import { type Gate, isLive, type StoredRule, type ValidGate } from '../rule/gate.ts';
+import { formatTaint, sameTaint } from '../rule/taint.ts';
+import { compareStates, countStates, type NodeCounts } from '../status.ts';
+import { type GateFacts, gatesWith } from './facts.ts';
 
 export interface NodePlan extends Partial<Results> {
   node: string;
@@ -63,47 +37,6 @@ export interface GatePlan {
   rules: RulePlan[];
 }
 
-async function readDaemonSet(reader: Reader, { namespace, name }: DaemonSetRef): Promise<DaemonSetState> {
-  const found = await reader.get<ApiDaemonSet>(RESOURCES.DaemonSet, name, namespace);
-  const daemonSet = found && slimDaemonSet(found);
-  const pods =
-    daemonSet && (await reader.list<ApiPod>(RESOURCES.Pod, { namespace, labelSelector: daemonSet.podSelector }));
-  return { daemonSet, pods: groupBy((pods ?? []).map(slimPod), ({ nodeName }) => nodeName) };
-}
-
-async function readInstalled(reader: Reader): Promise<StoredRule[] | undefined> {
-  try {
-    return (await reader.list<StoredRule>(RULES)) ?? [];
-  } catch (error) {
-    if (error instanceof ClusterError && error.reason === 'not-captured') return undefined;
-    throw error;
-  }
-}
-
-/** The planned rules, enforced even if they are dry runs, in place of any others that have their names. */
-function gatesWith(rules: readonly NodeRule[], others: readonly StoredRule[]): Gate[] {
-  const planned = rules.map(({ metadata: { name }, spec }) => ({
-    metadata: { name },
-    spec: { ...spec, dryRun: false },
-  }));
-  return compileGates(new Map([...others, ...planned].map((rule) => [rule.metadata.name, rule])).values());
-}
-
-/** Reads the nodes, the installed rules, and the DaemonSets and pods on which the taints of `rules` depend. */
-export async function readGateFacts(reader: Reader, rules: readonly NodeRule[]): Promise<GateFacts> {
-  const readRules = async () => {
-    const installed = await readInstalled(reader);
-    const sharing = gatesWith(rules, installed ?? []).filter(
-      (gate) => gate.valid && rules.some(({ spec }) => sameTaint(spec.taint, gate.taint)),
-    );
-    const refs = [...daemonSetsOf(sharing)];
-    const states = await Promise.all(refs.map(async ([id, ref]) => [id, await readDaemonSet(reader, ref)] as const));
-    return { installed, daemonSets: new Map(states) };
-  };
-  const [nodes = [], rest] = await Promise.all([reader.list<ApiNode>(RESOURCES.Node), readRules()]);
-  return { context: reader.context, nodes: nodes.map(slimNode), ...rest };
-}
-
 function planNode(gate: ValidGate, node: string, { outcomes, changes }: Decision): NodePlan | undefined {
   const outcome = outcomes.get(gate.name);
   const removed = changes.find(({ kind, rule }) => kind === 'remove' && rule === gate.name)?.taint;
@@ -112,6 +45,18 @@ function planNode(gate: ValidGate, node: string, { outcomes, changes }: Decision
   const former =
     removed && !sameTaint(removed, gate.taint) ? `; its former taint ${formatTaint(removed)} is removed` : '';
   return { node, state, action, reason: explainOutcome(outcome) + former, conditionResults, daemonSetResults };
+}
+
+/** A condition that no node has is more often misspelt than late. */
+function unreported(gate: ValidGate, selected: readonly Outcome[], nodes: readonly GatedNode[]): string[] {
+  if (!selected.some(({ checks }) => checks)) return [];
+  const known = new Set(nodes.flatMap(({ conditions }) => conditions.map(({ type }) => type)));
+  return gate.conditions
+    .filter(({ type }) => !known.has(type))
+    .map(({ type }) => {
+      const meant = nearMiss(type, [...known]);
+      return `no node reports the condition ${type}${meant ? `; did you mean ${meant}?` : ''}`;
+    });
 }
 
 function planRule(
@@ -131,6 +76,7 @@ function planRule(
     ...daemonSetProblems(gate, facts.daemonSets).map(({ message }) => message),
     describeConflict(gate, gates),
     selected.length === 0 ? 'the rule selects no node, so this plan shows nothing about it' : undefined,
+    ...unreported(gate, selected, facts.nodes),
     facts.installed ? undefined : 'the file does not show the installed rules, which may hold this taint too',
     ...cautionsAbout(rule.spec),
   ];
