@@ -2,6 +2,7 @@ import { compiled } from '../generated/upgrades.js';
 import type { CatalogView } from './catalog.ts';
 import type { DocumentType } from './document/load.ts';
 import type { ComponentRef } from './documents/recipe.ts';
+import type { RegistryEntry } from './documents/registry.ts';
 import type { ComponentUpgrades, Guidance, Step, Transition } from './documents/upgrades.ts';
 import { InputError } from './errors.ts';
 import { isManifestOnly } from './recipe.ts';
@@ -59,19 +60,24 @@ export function indexUpgrades(document: ComponentUpgrades): Upgrades {
   return upgrades;
 }
 
+// A check of a cluster asks for each file twice, and a fleet does so for each cluster.
+const documents = new WeakMap<RegistryEntry, ComponentUpgrades>();
+
 /** The record file that a component's registry entry names, if it names one. Throws an InputError if it does not load. */
 export function readUpgrades(catalog: CatalogView, component: string): ComponentUpgrades | undefined {
-  const file = catalog.registry.get(component)?.upgrades?.file;
-  if (file === undefined) return undefined;
+  const entry = catalog.registry.get(component);
+  const file = entry?.upgrades?.file;
+  if (!entry || file === undefined) return undefined;
   if (!catalog.files.has(file)) {
     const flaw = { path: ['upgrades', 'file'], message: `${file} is not in the catalog` };
     throw new InputError([catalog.locateInRegistry(component, flaw)]);
   }
-  const document = catalog.files.document(file, UPGRADES);
+  const document = documents.get(entry) ?? catalog.files.document(file, UPGRADES);
   if (document.component !== component) {
     const message = `found "${document.component}", expected ${component}, whose registry entry names this file`;
     throw new InputError([locateFlaw(catalog.files.source(file), { path: ['component'], message })]);
   }
+  documents.set(entry, document);
   return document;
 }
 
