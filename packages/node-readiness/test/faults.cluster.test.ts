@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, mapConcurrent } from '@aicr/cluster';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { LEASE_PATH, NAMESPACE } from '../../../tools/node-gate/index.ts';
+import { LEASE_PATH } from '../../../tools/node-gate/index.ts';
+import { Election } from '../src/controller/election.ts';
 import { ruleCrd, runController } from '../src/index.ts';
 import { aDaemonSet, aPod, aRule, OTHERS, PLUGIN, TAINT } from './builders.ts';
 import { eventually, gatedCluster } from './harness.ts';
@@ -46,6 +48,28 @@ describe('leadership', () => {
     const leader = await gated.start('--lease-duration=1h');
     await eventually(leader.log).toContain('leading');
     expect([await leader.stop('SIGINT'), await holder()]).toEqual([0, '']);
+  });
+
+  it('keeps the Lease in its second namespace until the first exists, and takes over a dead one there', async () => {
+    const dead = { holderIdentity: 'dead', leaseDurationSeconds: 1 };
+    const metadata = { namespace: 'default', name: 'aicr-node-gate' };
+    await apply({ apiVersion: 'coordination.k8s.io/v1', kind: 'Lease', metadata, spec: dead });
+    const connection = await connect({ kubeconfig: gated.cluster.kubeconfig });
+    const stopping = new AbortController();
+    let latest;
+    const onAttempt = (result) => {
+      latest = result;
+    };
+    const options = { namespaces: ['later', 'default'], identity: 'me', leaseMs: 4000, onAttempt };
+    const running = new Election(connection, options).run(({ signal }) => once(signal, 'abort'), stopping.signal);
+    onTestFinished(async () => {
+      stopping.abort();
+      await running;
+      connection.close();
+    });
+    await eventually(() => latest).toEqual({ holder: 'me', namespace: 'default' });
+    await apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'later' } });
+    await eventually(() => latest).toEqual({ holder: 'me', namespace: 'later' });
   });
 
   it('writes nothing once the Lease is taken, and leads again when it is free', async () => {
@@ -124,7 +148,7 @@ describe('with a watch that is silently behind', () => {
     const lines = [];
     const running = runController(
       { ...connection, watch },
-      { namespace: NAMESPACE, signal: stopping.signal, log: (line) => lines.push(line) },
+      { signal: stopping.signal, log: (line) => lines.push(line) },
     );
     return {
       log: () => lines.join('\n'),

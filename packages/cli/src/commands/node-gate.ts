@@ -30,10 +30,12 @@ export class NodeGateRun extends AicrCommand {
     'Enforces every NodeReadinessGateRule in the cluster until it is interrupted, and logs to stderr. It needs only a kubeconfig and the CRD. Stopping it leaves the taints as they are.';
   static override examples = [
     '<%= config.bin %> node-gate run --context staging',
-    '<%= config.bin %> node-gate run --namespace aicr-node-gate --http-address 127.0.0.1:8081',
+    '<%= config.bin %> node-gate run --namespace kube-system --http-address 127.0.0.1:8081',
   ];
   static override flags = {
-    namespace: namespaceFlag({ summary: "Where the leader's Lease is kept. Defaults to the context's namespace." }),
+    namespace: namespaceFlag({
+      summary: "Where the leader's Lease is kept. Defaults to aicr-node-gate, or failing that the context's namespace.",
+    }),
     'lease-duration': durationFlag({ summary: 'How long a leader that has died is waited for. Defaults to 15s.' }),
     'http-address': addressFlag({ summary: 'Serve /healthz, /readyz and /metrics here. Off by default.' }),
     'webhook-address': addressFlag({

@@ -12,11 +12,17 @@ interface Lease extends KubeObject {
 }
 
 export interface ElectionOptions {
-  namespace: string;
+  /** Where the Lease may be kept. Each attempt uses the first that exists and lets this process in. */
+  namespaces: readonly string[];
   identity: string;
   leaseMs: number;
   /** After each attempt: who holds the Lease, or why that is not known. */
-  onAttempt(result: { holder: string } | { error: ClusterError }): void;
+  onAttempt(result: Claim | { error: ClusterError }): void;
+}
+
+interface Claim {
+  holder: string;
+  namespace: string;
 }
 
 /** One unbroken spell of leadership. */
@@ -38,6 +44,8 @@ export class Election {
   readonly #options: ElectionOptions;
   /** Expiry is timed on our own clock, from when the Lease last changed, so that clocks need not agree. */
   #seen: { version: string | undefined; at: number } = { version: undefined, at: 0 };
+  /** Where this process last held the Lease. */
+  #heldIn = '';
 
   constructor(connection: Connection, options: ElectionOptions) {
     this.#connection = connection;
@@ -101,9 +109,9 @@ export class Election {
     const timer = setTimeout(() => attempt.abort(), this.#renewDeadlineMs / 2);
     const forget = onAbort([until], () => attempt.abort());
     try {
-      const holder = await this.#claim(attempt.signal);
-      this.#options.onAttempt({ holder });
-      return holder === this.#options.identity ? 'won' : 'lost';
+      const claim = await this.#claim(attempt.signal);
+      this.#options.onAttempt(claim);
+      return claim.holder === this.#options.identity ? 'won' : 'lost';
     } catch (error) {
       if (!(error instanceof ClusterError)) throw error;
       if (!until.aborted && error.reason !== 'conflict') this.#options.onAttempt({ error });
@@ -114,17 +122,31 @@ export class Election {
     }
   }
 
-  #read(signal: AbortSignal): Promise<Lease | undefined> {
-    return this.#connection.reader({ signal }).get<Lease>(RESOURCES.Lease, NAME, this.#options.namespace);
+  #read(namespace: string, signal: AbortSignal): Promise<Lease | undefined> {
+    return this.#connection.reader({ signal }).get<Lease>(RESOURCES.Lease, NAME, namespace);
+  }
+
+  /** Starts from the first namespace each time, so that all processes meet there once it has been created. */
+  async #claim(signal: AbortSignal): Promise<Claim> {
+    const refusals: string[] = [];
+    for (const namespace of this.#options.namespaces) {
+      try {
+        return { holder: await this.#claimIn(namespace, signal), namespace };
+      } catch (error) {
+        if (!(error instanceof ClusterError) || !['forbidden', 'not-found'].includes(error.reason)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    throw new ClusterError('forbidden', refusals.join('; '));
   }
 
   /** Takes or renews the Lease unless another holds it, and resolves to the holder. */
-  async #claim(signal: AbortSignal): Promise<string> {
-    const { namespace, identity, leaseMs } = this.#options;
-    const lease = await this.#read(signal);
+  async #claimIn(namespace: string, signal: AbortSignal): Promise<string> {
+    const { identity, leaseMs } = this.#options;
+    const lease = await this.#read(namespace, signal);
     const { holderIdentity, leaseDurationSeconds = leaseMs / 1000, acquireTime, leaseTransitions } = lease?.spec ?? {};
     const version = lease?.metadata.resourceVersion;
-    if (version !== this.#seen.version) this.#seen = { version, at: performance.now() };
+    if (lease && version !== this.#seen.version) this.#seen = { version, at: performance.now() };
     const isOurs = holderIdentity === identity;
     if (holderIdentity && !isOurs && performance.now() - this.#seen.at < leaseDurationSeconds * 1000) {
       return holderIdentity;
@@ -141,6 +163,7 @@ export class Election {
     await (lease
       ? writer.update(RESOURCES.Lease, claimed, { signal })
       : writer.create(RESOURCES.Lease, claimed, { signal }));
+    this.#heldIn = namespace;
     return identity;
   }
 
@@ -148,7 +171,7 @@ export class Election {
   async #release(): Promise<void> {
     const signal = AbortSignal.timeout(RELEASE_TIMEOUT_MS);
     try {
-      const lease = await this.#read(signal);
+      const lease = await this.#read(this.#heldIn, signal);
       if (lease?.spec?.holderIdentity !== this.#options.identity) return;
       const released = { ...lease, spec: { ...lease.spec, holderIdentity: '' } };
       await this.#connection.writer.update(RESOURCES.Lease, released, { signal });

@@ -13,7 +13,7 @@ import { probeServer } from './probes.ts';
 export interface ControllerOptions {
   /** Stops the controller. The taints stay as they are. */
   signal: AbortSignal;
-  /** Where the Lease is kept. The default is the connection's namespace. */
+  /** Where the Lease is kept. The default is the installed controller's namespace, or failing that the connection's. */
   namespace?: string | undefined;
   /** How long a leader that has died is waited for. The default is 15 seconds. */
   leaseMs?: number | undefined;
@@ -30,7 +30,8 @@ const DEFAULT_LEASE_MS = 15_000;
 
 /** Runs the controller until `options.signal` aborts. It outlasts any trouble with the cluster, and logs it. */
 export async function runController(connection: Connection, options: ControllerOptions): Promise<void> {
-  const { namespace = connection.namespace, leaseMs = DEFAULT_LEASE_MS, http, webhook } = options;
+  const { namespace, leaseMs = DEFAULT_LEASE_MS, http, webhook } = options;
+  const namespaces = namespace ? [namespace] : [...new Set([NAME, connection.namespace])];
   const identity = `${hostname()}_${randomUUID()}`;
   const log = logTo(options.log ?? (() => {}));
   const stopping = new AbortController();
@@ -43,23 +44,26 @@ export async function runController(connection: Connection, options: ControllerO
 
   let leader: Leader | undefined;
   let leaseProblem: string | undefined = 'the Lease has not been read yet';
-  let lastHolder: string | undefined;
+  let lastRole: string | undefined;
   const metrics = createMetrics(options.version ?? 'unknown', () => leader?.ledger);
   const whyUnready = () =>
     leader && !leader.isCurrent ? 'the nodes and the rules are not being watched' : leaseProblem;
 
   const onAttempt: ElectionOptions['onAttempt'] = (result) => {
-    const { holder = lastHolder, error } = { error: undefined, holder: undefined, ...result };
+    const error = 'error' in result ? result.error : undefined;
     leaseProblem = error?.message;
     log.trouble('leader election', error);
-    if (holder !== lastHolder && holder !== identity) log.info(`standing by: ${holder} is the leader`);
-    lastHolder = holder;
+    if ('error' in result) return;
+    const part = result.holder === identity ? `leading as ${identity}` : `standing by: ${result.holder} is the leader`;
+    const role = `${part}, under the Lease ${result.namespace}/${NAME}`;
+    if (role !== lastRole) log.info(role);
+    lastRole = role;
   };
   const lead = async (term: Term) => {
-    log.info(`leading as ${identity}`);
     leader = new Leader({ connection, term, log, metrics, fail });
     await leader.run();
     leader = undefined;
+    lastRole = undefined;
     if (!stopping.signal.aborted) log.info('warning: lost the Lease; nothing is written until it is won again');
   };
 
@@ -73,8 +77,8 @@ export async function runController(connection: Connection, options: ControllerO
       listeners.push(await listen(webhookServer(connection, webhook.certDir, log), webhook.address));
       log.info(`serving the webhook on https://${listeners.at(-1)?.address}`);
     }
-    log.info(`gating the nodes of ${connection.context}, under the Lease ${namespace}/${NAME}`);
-    await new Election(connection, { namespace, identity, leaseMs, onAttempt }).run(lead, stopping.signal);
+    log.info(`gating the nodes of ${connection.context}`);
+    await new Election(connection, { namespaces, identity, leaseMs, onAttempt }).run(lead, stopping.signal);
   } finally {
     forget();
     await Promise.all(listeners.map((listener) => listener.close()));
