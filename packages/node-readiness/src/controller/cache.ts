@@ -27,9 +27,9 @@ function slimRule({ metadata, spec, status }: StoredRule): StoredRule {
   return { metadata: { name, uid, resourceVersion, generation, deletionTimestamp, finalizers }, spec, status };
 }
 
-/** A write's answer comes before the watch's older events do. */
-const isNoNewer = (seen: { uid?: string; resourceVersion?: string }, known: typeof seen | undefined) =>
-  known !== undefined && seen.uid === known.uid && Number(seen.resourceVersion) <= Number(known.resourceVersion);
+/** A write's answer and the watch's events overtake each other, even those of a successor with the same name. */
+const isNoNewer = (seen: { resourceVersion?: string }, known: typeof seen | undefined) =>
+  known !== undefined && Number(seen.resourceVersion) <= Number(known.resourceVersion);
 
 /** What the watches have shown of the rules, the nodes, and the DaemonSets that the rules name. */
 export class Cache {
