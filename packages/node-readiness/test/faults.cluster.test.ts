@@ -285,3 +285,18 @@ it('keeps a taint while it may not read the pods, and says so', async () => {
   });
   expect(await taints()).toEqual([TAINT]);
 });
+
+it('writes the status of a rule whose finalizer is refused, and adds the finalizer once it may', async () => {
+  const role = '/apis/rbac.authorization.k8s.io/v1/clusterroles/aicr-node-gate';
+  const { rules } = await gated.cluster.request('GET', role);
+  const grant = (granted) => gated.cluster.request('PATCH', role, { rules: granted });
+  const isOfRules = ({ resources }) => resources[0] === 'nodereadinessgaterules';
+  await grant(rules.map((rule) => (isOfRules(rule) ? { ...rule, verbs: ['list', 'watch'] } : rule)));
+  onTestFinished(() => grant(rules));
+  await Promise.all([apply(aRule()), register()]);
+  const gate = await gated.start();
+  await eventually(status).toMatchObject({ nodeCounts: { held: 1 } });
+  expect(gate.log()).toContain('warning: cannot patch nodereadinessgaterules');
+  await grant(rules);
+  await eventually(async () => (await gated.rule()).metadata.finalizers).toEqual(['nodereadiness.io/cleanup-taints']);
+});

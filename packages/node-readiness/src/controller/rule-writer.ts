@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { ClusterError, pause } from '@aicr/cluster';
+import { backOffMs, ClusterError, pause } from '@aicr/cluster';
 import { NAME } from '../install/names.ts';
-import { FINALIZER, type Gate, RULES, refId, type StoredRule } from '../rule/gate.ts';
+import { FINALIZER, type Gate, isLive, RULES, refId, type StoredRule } from '../rule/gate.ts';
 import { ruleStatus } from '../status.ts';
 import type { Cache } from './cache.ts';
 import type { Context } from './context.ts';
@@ -10,6 +10,9 @@ import type { Account, Ledger } from './ledger.ts';
 
 /** However fast nodes change, a rule is written at most this often. */
 const INTERVAL_MS = 500;
+const RETRY_CAP_MS = 10_000;
+
+type Part = 'finalizer' | 'status';
 
 /** Keeps each rule's finalizer and status up to date. */
 export class RuleWriter {
@@ -18,6 +21,11 @@ export class RuleWriter {
   readonly #ledger: Ledger;
   /** The version of each account whose status is known to be stored. */
   #settled = new WeakMap<Account, number>();
+  /** Kept by version of the rule, so that a change to it is tried at once. */
+  readonly #refusals: Record<Part, WeakMap<StoredRule, { failures: number; retryAt: number }>> = {
+    finalizer: new WeakMap(),
+    status: new WeakMap(),
+  };
 
   constructor(context: Context, cache: Cache, ledger: Ledger) {
     this.#context = context;
@@ -31,22 +39,16 @@ export class RuleWriter {
   }
 
   async run(): Promise<void> {
-    const { term, log, metrics } = this.#context;
-    for (; !term.signal.aborted; await pause(INTERVAL_MS, [term.signal])) {
+    const { signal } = this.#context.term;
+    for (; !signal.aborted; await pause(INTERVAL_MS, [signal])) {
       // Found before any is let go, since each that goes starts a new sweep.
       const cleaned = new Set(
         this.#cache.gates.filter((gate) => this.#isCleaned(gate)).map(({ name }) => this.#cache.rules.get(name)),
       );
       for (const name of [...this.#cache.rules.keys()]) {
-        try {
-          await this.#update(name, cleaned);
-          log.trouble(`rule ${name}`, undefined);
-        } catch (error) {
-          if (!(error instanceof ClusterError)) throw error;
-          if (term.signal.aborted || error.reason === 'conflict' || error.reason === 'not-found') continue;
-          metrics.failures.inc({ kind: RULES.kind, reason: error.reason });
-          log.trouble(`rule ${name}`, error);
-        }
+        const isLeaving = cleaned.has(this.#cache.rules.get(name));
+        await this.#attempt('finalizer', name, (rule, gate) => this.#writeFinalizer(rule, gate, isLeaving));
+        if (!isLeaving) await this.#attempt('status', name, (rule, gate) => this.#writeStatus(rule, gate));
       }
     }
   }
@@ -55,25 +57,42 @@ export class RuleWriter {
     return deletion === 'cleaning' && this.#ledger.isComplete && this.#ledger.accounts.get(name)?.failures.size === 0;
   }
 
-  async #update(name: string, cleaned: ReadonlySet<StoredRule | undefined>): Promise<void> {
+  async #attempt(part: Part, name: string, write: (rule: StoredRule, gate: Gate) => Promise<void>): Promise<void> {
+    const { term, log, metrics } = this.#context;
     const rule = this.#cache.rules.get(name);
     const gate = this.#cache.gates.find((each) => each.name === name);
     if (!rule || !gate) return;
-    const { finalizers = [] } = rule.metadata;
-    const account = this.#ledger.isComplete ? this.#ledger.accounts.get(name) : undefined;
-    if (cleaned.has(rule)) {
-      await this.#patch(rule, { metadata: { finalizers: finalizers.filter((each) => each !== FINALIZER) } });
-    } else if (gate.valid && !gate.dryRun && !gate.deletion && !finalizers.includes(FINALIZER)) {
-      await this.#patch(rule, { metadata: { finalizers: [...finalizers, FINALIZER] } });
-    } else if (account && this.#settled.get(account) !== account.version) {
-      await this.#writeStatus(rule, gate, account);
-      await setImmediate();
+    const { failures = 0, retryAt = 0 } = this.#refusals[part].get(rule) ?? {};
+    if (performance.now() < retryAt) return;
+    const subject = `the ${part} of rule ${name}`;
+    try {
+      await write(rule, gate);
+      log.trouble(subject, undefined);
+    } catch (error) {
+      if (!(error instanceof ClusterError)) throw error;
+      if (term.signal.aborted) return;
+      const waitMs = backOffMs(failures + 1, INTERVAL_MS, RETRY_CAP_MS);
+      this.#refusals[part].set(rule, { failures: failures + 1, retryAt: performance.now() + waitMs });
+      if (error.reason === 'conflict' || error.reason === 'not-found') return;
+      metrics.failures.inc({ kind: RULES.kind, reason: error.reason });
+      log.trouble(subject, error);
     }
   }
 
-  async #writeStatus(rule: StoredRule, gate: Gate, account: Account): Promise<void> {
+  async #writeFinalizer(rule: StoredRule, gate: Gate, isLeaving: boolean): Promise<void> {
+    const { finalizers = [] } = rule.metadata;
+    if (isLeaving) {
+      await this.#patch(rule, { metadata: { finalizers: finalizers.filter((each) => each !== FINALIZER) } });
+    } else if (isLive(gate) && !gate.dryRun && !finalizers.includes(FINALIZER)) {
+      await this.#patch(rule, { metadata: { finalizers: [...finalizers, FINALIZER] } });
+    }
+  }
+
+  async #writeStatus(rule: StoredRule, gate: Gate): Promise<void> {
+    const account = this.#ledger.isComplete ? this.#ledger.accounts.get(gate.name) : undefined;
+    if (!account || this.#settled.get(account) === account.version) return;
     const { gates, daemonSets } = this.#cache;
-    const ids = gate.valid && !gate.deletion ? gate.daemonSets.map(refId) : [];
+    const ids = isLive(gate) ? gate.daemonSets.map(refId) : [];
     if (ids.some((id) => !daemonSets.states.has(id) && !daemonSets.errorOf(id))) return;
     const readErrors = ids.flatMap((id) => daemonSets.errorOf(id)?.message ?? []);
     const { standings, failures } = account;
@@ -97,6 +116,7 @@ export class RuleWriter {
       }
     }
     settled.set(account, version);
+    await setImmediate();
   }
 
   async #patch(rule: StoredRule, change: { metadata?: object; status?: object }): Promise<void> {
