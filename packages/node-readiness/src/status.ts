@@ -5,7 +5,7 @@ import { type DaemonSetStates, daemonSetProblems } from './decide/daemon-sets.ts
 import type { Outcome } from './decide/decide.ts';
 import { timestamp } from './decide/node.ts';
 import { describeConflict } from './rule/conflicts.ts';
-import type { Gate, StoredRule, ValidGate } from './rule/gate.ts';
+import { type Gate, isLive, type StoredRule, type ValidGate } from './rule/gate.ts';
 
 /** An outcome without its times, so that nodes which stand alike can share one. */
 export type Standing = Pick<Outcome, 'state' | 'tainted' | 'action'> & Results;
@@ -46,11 +46,16 @@ export function compareStates(a: Standing['state'], b: Standing['state']): numbe
   return STATE_ORDER.indexOf(a) - STATE_ORDER.indexOf(b);
 }
 
-function readiness({ gate, readErrors, failures, standings }: RuleFacts): Finding {
+function readiness({ rule, gate, readErrors, failures, standings }: RuleFacts): Finding {
   const unready = (reason: string, message: string): Finding => ({ type: 'Ready', status: 'False', reason, message });
+  const unwritten = `${plural(failures.size, 'node')} could not be written`;
+  if (gate.deletion) {
+    const others = `it waits for ${summarise(rule.metadata.finalizers ?? [])}`;
+    return unready('Deleting', `the rule is being deleted; ${failures.size > 0 ? unwritten : others}`);
+  }
   if (!gate.valid) return unready('InvalidRule', `no taint is added or removed: ${gate.problems.join('; ')}`);
   if (readErrors.length > 0) return unready('DaemonSetUnreadable', readErrors.join('; '));
-  if (failures.size > 0) return unready('NodesFailed', `${plural(failures.size, 'node')} could not be written`);
+  if (failures.size > 0) return unready('NodesFailed', unwritten);
   const message = `the rule selects ${plural(standings.size, 'node')}`;
   return { type: 'Ready', status: 'True', reason: gate.dryRun ? 'DryRun' : 'Enforcing', message };
 }
@@ -73,7 +78,7 @@ function warnings(gate: ValidGate, { gates, daemonSets, readErrors }: RuleFacts)
 
 function conditionsOf(facts: RuleFacts): Condition[] {
   const { rule, gate, now } = facts;
-  return [readiness(facts), ...(gate.valid ? warnings(gate, facts) : [])].map((finding) => {
+  return [readiness(facts), ...(isLive(gate) ? warnings(gate, facts) : [])].map((finding) => {
     const earlier = rule.status?.conditions?.find(
       ({ type, status }) => type === finding.type && status === finding.status,
     );

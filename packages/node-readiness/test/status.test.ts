@@ -5,7 +5,7 @@ import { decide } from '../src/decide/decide.ts';
 import { slimNode } from '../src/decide/node.ts';
 import { compileGates } from '../src/rule/gate.ts';
 import { ruleStatus } from '../src/status.ts';
-import { aNode, aRule, NOW, TAINT } from './builders.ts';
+import { aNode, aRule, at, HOLDS, marks, NOW, PLUGIN, TAINT } from './builders.ts';
 
 function statusOf(rule, nodes, { now = NOW, failing = [], after = () => {} } = {}) {
   const gates = compileGates([rule]);
@@ -63,6 +63,20 @@ it('lists a node as applied or as failed, and as neither once it is deleted', ()
   const status = statusOf(aRule(), nodes, { failing: ['b', 'c'], after: (ledger) => ledger.forget('c') });
   expect(status).toMatchObject({ appliedNodes: ['a'], failedNodes: [{ nodeName: 'b', message: 'refused' }] });
   expect(status.conditions[0]).toMatchObject({ type: 'Ready', status: 'False', reason: 'NodesFailed' });
+});
+
+it.each([
+  { failing: [], cause: 'it waits for example.com/keep' },
+  { failing: ['node'], cause: '1 node could not be written' },
+])('claims nothing of a deleted rule but that $cause', ({ failing, cause }) => {
+  const rule = aRule({
+    daemonSets: [PLUGIN],
+    metadata: { deletionTimestamp: at(0), finalizers: ['example.com/keep'] },
+  });
+  const node = aNode({ taints: [TAINT], annotations: marks({ gate: HOLDS }) });
+  expect(statusOf(rule, [node], { failing }).conditions).toMatchObject([
+    { type: 'Ready', status: 'False', reason: 'Deleting', message: `the rule is being deleted; ${cause}` },
+  ]);
 });
 
 it('counts what a dry run would do', () => {
