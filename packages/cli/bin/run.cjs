@@ -1,3 +1,3 @@
 #!/usr/bin/env node
 require('./code-cache.cjs').enableCodeCache();
-require('../dist/index.cjs').main(__dirname);
+require('../dist/main.cjs').main(__dirname);

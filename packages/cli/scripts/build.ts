@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const yamlPackage = dirname(createRequire(join(root, '../schema/package.json')).resolve('yaml/package.json'));
 
 const { output } = await build({
-  input: { main: join(root, 'src/index.ts') },
+  input: { main: join(root, 'src/index.ts'), dispatch: join(root, 'src/dispatch.ts') },
   platform: 'node',
   // oclif asks for these only in development, to run TypeScript commands.
   external: ['typescript', 'ts-node', /^tsx/],
@@ -34,7 +34,9 @@ const { output } = await build({
     dynamicImportInCjs: false,
   },
 });
-writeFileSync(join(root, 'dist/index.cjs'), `module.exports = require('./${output[0].fileName}');\n`);
+for (const { name, fileName } of output.filter((chunk) => chunk.type === 'chunk' && chunk.isEntry)) {
+  writeFileSync(join(root, `dist/${name}.cjs`), `module.exports = require('./${fileName}');\n`);
+}
 
 const plugin = new Plugin({
   root,

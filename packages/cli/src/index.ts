@@ -1,20 +1,28 @@
-import { run } from '@oclif/core';
+import manifest from '../package.json' with { type: 'json' };
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
 
-export { COMMANDS } from './commands/index.ts';
+async function execute(argv: string[], root: string): Promise<number> {
+  if (argv[0] === '--version') {
+    process.stdout.write(`aicr ${manifest.version}\n`);
+    return EXIT.pass;
+  }
+  // Without it oclif looks the user up, which throws in a container whose user id has no entry in /etc/passwd.
+  process.env.SHELL ??= '';
+  // npm has checked the engine at install time.
+  process.env.OCLIF_DISABLE_ENGINE_WARNING = 'true';
+  return (await import('./dispatch.ts')).dispatch(argv, root, manifest.version);
+}
 
 /** Runs the command line. Each command's `run` returns its exit code. */
 export async function main(root: string): Promise<void> {
   // Write errors reach the code that wrote; without a listener they would also crash the process.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  // Without it oclif looks the user up, which throws in a container whose user id has no entry in /etc/passwd.
-  process.env.SHELL ??= '';
   // Left to Node, a crash would read as a failed check, and work that was dropped half-way as a pass.
   process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
   process.exitCode = EXIT.couldNotCheck;
   try {
-    process.exitCode = Number((await run(process.argv.slice(2), { root, userPlugins: false, devPlugins: false })) ?? 0);
+    process.exitCode = await execute(process.argv.slice(2), root);
   } catch (error) {
     process.exitCode = reportFailure(error);
   }

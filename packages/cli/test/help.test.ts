@@ -41,3 +41,16 @@ it.each(['recipe', 'upgrades', 'node-rule'])('prints the %s schema that the pack
     $schema: expect.stringContaining('draft-07'),
   });
 });
+
+it.each([
+  [['--version'], 0, /^aicr \d+\.\d+\.\d+\n$/],
+  [[], 0, /^ +validate +Tell whether/m],
+  [['node-gate'], 0, /^ +node-gate plan /m],
+  [['validate', '-r', 'none.yaml', '-h'], 0, /^EXAMPLES$/m],
+  [['help', 'job', 'render'], 0, /\$ aicr job render/],
+  [['valdate'], 2, /command valdate not found/],
+  [['recipe', 'stray'], 2, /Unexpected argument: stray/],
+])('answers %j', async (args, code, text) => {
+  const result = await aicr(args);
+  expect([result.code, result.stdout + result.stderr]).toEqual([code, expect.stringMatching(text)]);
+});

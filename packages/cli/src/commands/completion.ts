@@ -1,4 +1,4 @@
-import { Args } from '@oclif/core';
+import { Args, Config } from '@oclif/core';
 import { AicrCommand } from './base.ts';
 
 export const SHELLS = ['bash', 'zsh', 'fish'] as const;
@@ -19,6 +19,7 @@ export class Completion extends AicrCommand {
 
   async run() {
     const { args } = await this.parse(Completion);
-    return (await import('../run/completion.ts')).runCompletion(args.shell, this.config.commands);
+    const { commands } = await Config.load(this.config.options);
+    return (await import('../run/completion.ts')).runCompletion(args.shell, commands);
   }
 }
