@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { aicr, folderWith, REPOSITORY } from './helpers.ts';
-import { dataWith, fileWith, guidance, recipeOf, rowOf, transition as t } from './upgrade-fixtures.ts';
+import { dataWith, fileWith, guidance, recipeOf, recordFile, rowOf, transition as t } from './upgrade-fixtures.ts';
 
 const step = (id, description, reason) => ({ id, description, reason });
 const migration = t('>=1.0.0 <2.0.0', '>=2.0.0 <=2.0.4', 'manual', {
@@ -172,4 +172,15 @@ describe('aicr lint', () => {
       /registry\.yaml:8:\d+: .*defaultVersion: no upgrade record of nvsentinel has v99\.0\.0.*\n1 problem /,
     );
   });
+});
+
+it("keeps the text of a precondition's values", async () => {
+  const text = JSON.stringify(recordFile('widget', { transitions: [migration] })).replace(
+    '["done"]',
+    '[1.10, True, off, 3, true]',
+  );
+  const own = dataWith({ widget: {} }, { files: { 'components/widget/upgrades.yaml': text } });
+  const sides = ['-f', recipe({ widget: '1.0.0' }), '--to', recipe({ widget: '2.0.0' })];
+  const { json } = await aicr(['upgrade-check', '--data', own, ...sides, '-t', 'json']);
+  expect(rowOf(json()).requires[0].requirement.in).toEqual(['1.10', 'True', 'off', 3, true]);
 });

@@ -3,7 +3,7 @@ import { crd } from '../../../tools/stack/index.ts';
 import { recordFile } from '../../upgrade-check/test/fixtures.ts';
 import { folderWith } from './helpers.ts';
 
-export { guidance, recipeOf, rowOf, transition } from '../../upgrade-check/test/fixtures.ts';
+export { guidance, recipeOf, recordFile, rowOf, transition } from '../../upgrade-check/test/fixtures.ts';
 
 /** A folder for `--data`, with each record at Go AICR's path. */
 export function dataWith(records, { entries = {}, files = {} } = {}) {

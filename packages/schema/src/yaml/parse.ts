@@ -22,6 +22,7 @@ function settle(root: unknown, rootSchema: JsonSchema | undefined, source: Sourc
     if (typeof value !== 'object' || value instanceof Spelled) {
       if (schema && wantsText(schema)) return String(value);
       if (!(value instanceof Spelled)) return value;
+      if ([schema?.type].flat().includes('string')) return value.text;
       return typeof value.value === 'number' && !schema?.type && VERSION_KEY.test(key) ? value.text : value.value;
     }
     if (Array.isArray(value)) return value.map((item) => visit(item, schema?.items, '', depth + 1));
