@@ -21,6 +21,7 @@ const TOP = new SemVer(`${Number.MAX_SAFE_INTEGER}.0.0`);
 
 // A lone number is left out: it is as likely to be an abbreviated commit.
 const VERSION = /^v?(\d{1,15}\.\d{1,15})(\.\d{1,15})?(-[\dA-Za-z-]+(?:\.[\dA-Za-z-]+)*)?(?:\+[\dA-Za-z.-]+)?$/;
+const LEADING_ZEROS = /(?<=^-?|\.)0+(?=\d+(?:\.|$))/g;
 const MAX_VERSION_LENGTH = 200;
 
 export function compareVersions(a: Version, b: Version): number {
@@ -44,8 +45,9 @@ function place(semver: SemVer, formerVersions?: VersionRange): Version {
 export function parseVersion(text: string, formerVersions?: VersionRange): Version | undefined {
   const parts = text.length <= MAX_VERSION_LENGTH && VERSION.exec(text);
   if (!parts) return undefined;
-  const { version } = new SemVer(`${parts[1]}${parts[2] ?? '.0'}${parts[3] ?? ''}`, { loose: true });
-  return place(new SemVer(version), formerVersions);
+  const [, majorMinor, patch = '.0', prerelease = ''] = parts;
+  const unpadded = [`${majorMinor}${patch}`, prerelease].map((part) => part.replace(LEADING_ZEROS, ''));
+  return place(new SemVer(unpadded.join('')), formerVersions);
 }
 
 /** The lowest version above this one. */

@@ -239,6 +239,15 @@ describe('properties', () => {
     fc.assert(property, { ...options, numRuns: 2000 });
   });
 
+  it.each([
+    ['2024.01.05', '2024.1.5'],
+    ['v01.00', '1.0.0'],
+    ['1.0.0-rc.01.0a.x-01', '1.0.0-rc.1.0a.x-01'],
+    ['1.0.0-012345678901234567890', '1.0.0-12345678901234567890'],
+  ])('%s is read without its leading zeros', (text, version) => {
+    expect(parseVersion(text).semver.version).toBe(version);
+  });
+
   it('no text makes a parser throw', () => {
     const text = fc.string({ unit: fc.constantFrom(...'0199v.-+x*^~<>=| ,a'), maxLength: 30 });
     fc.assert(
