@@ -47,6 +47,17 @@ it('drafts from a folder and a package, although the new chart refuses our value
   expect([lint.code, lint.stdout]).toEqual([1, expect.stringContaining('this draft is unfinished')]);
 });
 
+it('reads a chart that repeats a key, as Helm does', async () => {
+  const repeating = chartWith('widget', '0.9.0', {
+    'values.yaml': 'legacy: true\nlegacy: false\n',
+    'templates/a.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels: {app: a, app: a}\n',
+  });
+  expect(await draft(old, repeating)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('ignore: cache, replicas.'),
+  });
+});
+
 it.each([
   ['a folder that is no chart', scratch, { env }, 'is not a chart'],
   [

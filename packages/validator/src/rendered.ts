@@ -3,7 +3,7 @@ import {
   type Contract,
   isMap,
   nearMiss,
-  parseYamlStream,
+  parseChartYaml,
   type Readiness,
   type Source,
   selectedLabels,
@@ -19,7 +19,7 @@ export interface RenderReview {
 
 /** The objects in the output of `helm template`. */
 export function renderedObjects(source: Source): KubeObject[] {
-  return parseYamlStream(source)
+  return parseChartYaml(source)
     .flatMap((document) => (isMap(document) && Array.isArray(document.items) ? document.items : [document]))
     .filter((object) => isMap(object) && isMap(object.metadata));
 }

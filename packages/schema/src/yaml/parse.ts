@@ -37,9 +37,9 @@ function settle(root: unknown, rootSchema: JsonSchema | undefined, source: Sourc
   return visit(root, rootSchema, '', 0);
 }
 
-function loadAll(source: Source): unknown[] {
+function loadAll(source: Source, lastKeyWins = false): unknown[] {
   try {
-    const options = { schema: KUBERNETES_YAML, maxDepth: MAX_DEPTH };
+    const options = { schema: KUBERNETES_YAML, maxDepth: MAX_DEPTH, json: lastKeyWins };
     return jsYaml.loadAll(source.text, null, options).filter((document) => document !== null);
   } catch (error) {
     if (!(error instanceof jsYaml.YAMLException)) throw error;
@@ -56,6 +56,11 @@ function loadAll(source: Source): unknown[] {
 /** Every non-empty document of a YAML or JSON file. With a schema, a number or boolean in a text field keeps its text. */
 export function parseYamlStream(source: Source, schema?: JsonSchema): unknown[] {
   return settle(loadAll(source), schema && { items: schema }, source) as unknown[];
+}
+
+/** The maps in a chart's own file, or in its render. Charts repeat keys, and Helm takes the last. */
+export function parseChartYaml(source: Source): Values[] {
+  return (settle(loadAll(source, true), undefined, source) as unknown[]).filter(isMap);
 }
 
 /** The one document of a YAML or JSON file, or `undefined` if it is empty. */

@@ -2,17 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import {
-  InputError,
-  isFolder,
-  isMap,
-  mergeValues,
-  parseValues,
-  parseYamlStream,
-  readSource,
-  toYaml,
-  type Values,
-} from '@aicr/schema';
+import { InputError, isFolder, mergeValues, parseChartYaml, readSource, toYaml, type Values } from '@aicr/schema';
 import { listAt, textAt } from '../live/objects.ts';
 
 /** What a draft compares. */
@@ -55,7 +45,8 @@ function inFolder<T>(path: string, use: (folder: string) => T): T {
 
 function describe(path: string): Omit<Chart, 'objects'> {
   return inFolder(path, (folder) => {
-    const read = (file: string) => (existsSync(join(folder, file)) ? parseValues(readSource(join(folder, file))) : {});
+    const read = (file: string) =>
+      (existsSync(join(folder, file)) && parseChartYaml(readSource(join(folder, file)))[0]) || {};
     const metadata = read('Chart.yaml');
     const [name, version] = [textAt(metadata, 'name'), metadata.version];
     if (!name || version === undefined) {
@@ -85,5 +76,5 @@ export function readChart(path: string, { releaseName, namespace, values }: Rend
   const chart = describe(path);
   const flags = ['--namespace', namespace, '--include-crds', '--no-hooks', '--values', '-'];
   const text = run('helm', ['template', releaseName, resolve(path), ...flags], path, toYaml(values));
-  return { ...chart, objects: parseYamlStream({ name: `the render of ${path}`, text }).filter(isMap) };
+  return { ...chart, objects: parseChartYaml({ name: `the render of ${path}`, text }) };
 }
