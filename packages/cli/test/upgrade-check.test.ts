@@ -70,6 +70,18 @@ describe('the report', () => {
     await expect(stdout).toMatchFileSnapshot(`golden/upgrade-check.${extension}`);
   });
 
+  it.each([
+    [{ precondition: 'Take a backup.' }, 'Precondition: Take a backup.'],
+    [{ affectedComponents: ['gadget'] }, 'Upgrade together with: gadget'],
+  ])('shows what a safe record asks of the reader: %j', async (more, line) => {
+    const own = dataWith({ widget: { transitions: [t('1.0.0', '1.1.0', 'safe', more)] } });
+    const sides = ['-f', recipe({ widget: '1.0.0' }), '--to', recipe({ widget: '1.1.0' })];
+    expect(await aicr(['upgrade-check', '--data', own, ...sides])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(line),
+    });
+  });
+
   it('never closes with "safe" while a row is unknown', async () => {
     const sides = [recipe({ gadget: '1.0.0', bare: '1.0.0' }), recipe({ gadget: '1.1.0', bare: '1.0.1' })];
     const { code, stdout } = await check(...sides, '--allow-unknown');

@@ -86,7 +86,8 @@ function blocksOf(row: Row, report: UpgradeReport, atRisk: string[]): Block[] {
 export function sections(report: UpgradeReport): Section[] {
   return report.components.flatMap((row) => {
     const atRisk = atRiskLines(report, row.component);
-    if (!row.failsRun && row.verdict !== 'unknown' && !row.notes && atRisk.length === 0) return [];
+    const asksSomething = row.notes || row.precondition || row.requires || row.affectedComponents;
+    if (!row.failsRun && row.verdict !== 'unknown' && !asksSomething && atRisk.length === 0) return [];
     const move = row.change === 'added' || row.change === 'removed' ? row.change : `${fromText(row)} -> ${toText(row)}`;
     return [{ row, title: `${row.component}: ${move}`, blocks: blocksOf(row, report, atRisk) }];
   });
