@@ -82,6 +82,18 @@ describe('the report', () => {
     });
   });
 
+  it.each([
+    ['table', '    1. Run:\n       save all\n       delete all\n'],
+    ['markdown', '1. Run:<br>save all<br>delete all\n'],
+  ])('keeps the lines of a step apart as %s', async (format, lines) => {
+    const stepsByDeployer = [{ steps: [step('run', 'Run:\nsave all\r\n\ndelete all\n')] }];
+    const own = dataWith({ widget: { transitions: [t('1.0.0', '1.1.0', 'manual', { stepsByDeployer })] } });
+    const sides = ['-f', recipe({ widget: '1.0.0' }), '--to', recipe({ widget: '1.1.0' })];
+    expect((await aicr(['upgrade-check', '--data', own, ...sides, '-d', 'helm', '-t', format])).stdout).toContain(
+      lines,
+    );
+  });
+
   it('never closes with "safe" while a row is unknown', async () => {
     const sides = [recipe({ gadget: '1.0.0', bare: '1.0.0' }), recipe({ gadget: '1.1.0', bare: '1.0.1' })];
     const { code, stdout } = await check(...sides, '--allow-unknown');

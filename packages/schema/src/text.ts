@@ -14,10 +14,21 @@ export function escapeMarkdown(text: string): string {
   return printable(text).replace(/[\\`*_[\]<>|&~#$@]/g, '\\$&');
 }
 
+/** The lines of a record's prose. Joined, two commands would read as one. */
+export function proseLines(text: string): string[] {
+  return text
+    .trim()
+    .split(/\s*\n\s*/)
+    .map(printable);
+}
+
 /** One paragraph of a record's prose. Its `code spans` stay code, and nothing else in it is markup. */
 export function markdownProse(text: string): string {
-  return printable(text)
-    .trim()
+  return proseLines(text).map(markdownLine).join('<br>');
+}
+
+function markdownLine(line: string): string {
+  return line
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((part, index) => (index % 2 ? part : escapeMarkdown(part)))
     .join('')

@@ -1,4 +1,4 @@
-import { printable } from '@aicr/schema';
+import { printable, proseLines } from '@aicr/schema';
 import type { Paint } from '../style.ts';
 import { joinLines, textTable } from '../table.ts';
 import type { Block } from './details.ts';
@@ -22,12 +22,21 @@ function wrap(text: string, indent: string, marker = ''): string[] {
   return [...lines, line];
 }
 
+function wrapProse(text: string, indent: string, marker = ''): string[] {
+  return proseLines(text).flatMap((line, index) =>
+    wrap(line, indent, index === 0 ? marker : ' '.repeat(marker.length)),
+  );
+}
+
 function blockLines(block: Block, indent: string, paint: Paint): string[] {
   const inner = `${indent}  `;
   switch (block.kind) {
     case 'text':
     case 'prose':
-      return wrap(block.label ? `${block.label}: ${block.text}` : block.text, indent);
+      return (block.kind === 'prose' ? wrapProse : wrap)(
+        block.label ? `${block.label}: ${block.text}` : block.text,
+        indent,
+      );
     case 'list':
     case 'links':
       return [`${indent}${block.label}:`, ...block.items.flatMap((item) => wrap(item, inner, '- '))];
@@ -36,8 +45,8 @@ function blockLines(block: Block, indent: string, paint: Paint): string[] {
         `${indent}${block.label}:`,
         ...block.steps.flatMap(({ description, reason }, index) => {
           const marker = `${index + 1}. `;
-          const why = reason ? wrap(`Why: ${reason}`, inner + ' '.repeat(marker.length)) : [];
-          return [...wrap(description, inner, marker), ...why.map((line) => paint('faint', line))];
+          const why = reason ? wrapProse(`Why: ${reason}`, inner + ' '.repeat(marker.length)) : [];
+          return [...wrapProse(description, inner, marker), ...why.map((line) => paint('faint', line))];
         }),
       ];
     case 'hop':
