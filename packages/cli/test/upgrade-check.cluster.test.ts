@@ -326,6 +326,8 @@ describe('a snapshot', () => {
     expect([code, readFileSync(file, 'utf8').includes('hunter2')]).toEqual([0, false]);
     const [live, saved] = [await check(target), await check(target, { from: file, kubeconfig: 'none' })];
     expect({ ...saved.json(), from: 'cluster', to: live.json().to }).toEqual(live.json());
+    const scanned = await check(target, { from: file, kubeconfig: 'none', args: ['--scan-cluster'] });
+    expect(scanned.json().components).toEqual(live.json().components);
   });
 
   it('cannot be checked if its inventory was left out, or forbidden', async () => {

@@ -78,7 +78,8 @@ function render(reports: readonly UpgradeReport[], flags: Flags): string {
 
 async function reportsFor(inputs: Inputs): Promise<UpgradeReport[]> {
   const { flags, from, target } = inputs;
-  if (from.kind === 'cluster' || flags['scan-cluster']) {
+  // A snapshot answers its own live checks: the current context may be another cluster.
+  if (from.kind === 'cluster' || (from.kind === 'artifact' && flags['scan-cluster'])) {
     const sides = { from: flags.from, to: target.name, deployer: flags.deployer ?? bundledDeployer(from, target) };
     return forEachCluster(
       flags,
@@ -86,7 +87,10 @@ async function reportsFor(inputs: Inputs): Promise<UpgradeReport[]> {
       (context, _reason, message) => unreadReport({ ...sides, context }, message),
     );
   }
-  if (flags.context || flags.kubeconfig) notice('note: no cluster is read without --from cluster or --scan-cluster');
+  if (flags.context || flags.kubeconfig) {
+    const why = from.kind === 'snapshot' ? 'with a snapshot' : 'without --from cluster or --scan-cluster';
+    notice(`note: no cluster is read ${why}`);
+  }
   return [await reportFor(inputs)];
 }
 
