@@ -313,6 +313,44 @@ describe('live checks', () => {
   });
 });
 
+describe('a fleet with a dead cluster', () => {
+  let fleet;
+  beforeAll(async () => {
+    const kubeconfig = fileWith(readFileSync(cluster.kubeconfig));
+    const config = (...args) => cluster.kubectl(['config', '--kubeconfig', kubeconfig, ...args]);
+    await config('set-cluster', 'dead', `--server=https://127.0.0.1:${await freePort()}`);
+    await config('set-credentials', 'dead', '--token=none');
+    await config('set-context', 'dead', '--cluster=dead', '--user=dead');
+    fleet = ['-k', kubeconfig, '--context', 'dead', '--context', cluster.context];
+  });
+  const same = { anchor: '1.0.0' };
+
+  it.each([
+    ['the clusters', () => ({ args: fleet })],
+    ['a recipe, with nothing to test', () => ({ from: fileWith(recipeOf(same)), args: [...fleet, '--scan-cluster'] })],
+  ])('reports on each, and does not pass, from %s', async (_, options) => {
+    const { code, stderr, json } = await check(same, options());
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/^error: dead: .*ECONNREFUSED/)]);
+    expect(json()).toMatchObject({
+      status: 'unknown',
+      clusters: [
+        { context: 'dead', status: 'unknown', components: [], atRisk: { scanned: false } },
+        { context: cluster.context, status: 'pass', unchanged: [{ component: 'anchor' }] },
+      ],
+    });
+  });
+
+  it("prints a matrix, in which the live cluster's failure comes first", async () => {
+    const args = ['upgrade-check', '-f', 'cluster', '--to', fileWith(recipeOf({ anchor: '2.0.0' })), '-d', 'helm'];
+    const { code, stdout } = await run([...args, ...fleet]);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/^anchor +\? +unknown \(1\.0\.0\)$/m);
+    expect(stdout).toMatch(/^\(cluster\) +COULD NOT CHECK +FAIL$/m);
+    expect(stdout).toContain(`anchor: 1.0.0 -> 2.0.0, on ${cluster.context} (unknown)`);
+    expect((await run([...args, ...fleet, '--no-fail-on-error'])).code).toBe(3);
+  });
+});
+
 describe('a snapshot', () => {
   const addon = { version: '1.0.0', readiness: { namespace: 'addon' } };
   const target = { tuner: '3.0.0', queue: '3.0.0', ranged: '16.0.0', stray: '1.4.0', midway: '3.0.0', addon };

@@ -84,7 +84,7 @@ export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport
   const { changes, unchanged } = compareStacks(from.stack, to.stack, recordsOf, deployer);
 
   const [{ atRisk, failures }, rows] = await Promise.all([
-    scanAtRisk(changes.flatMap(crossingsOf), reader),
+    scanAtRisk(changes.flatMap(crossingsOf), reader, from.context !== undefined),
     Promise.all(
       changes.map(async (change) => {
         const requires = await Promise.all(requirementsOf(change).map((asked) => testRequirement(asked, reader)));

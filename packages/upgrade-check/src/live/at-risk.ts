@@ -45,15 +45,20 @@ function affectedKinds(crossings: readonly Crossing[]) {
     });
 }
 
-/** The objects of the affected kinds that no deployer manages, and the reads that failed. */
+/**
+ * The objects of the affected kinds that no deployer manages, and the reads that failed. Unless the cluster `hasAnswered`
+ * already, a scan of no kinds still asks it something, so that one that is down never counts as scanned.
+ */
 export async function scanAtRisk(
   crossings: readonly Crossing[],
   reader?: Reader,
+  hasAnswered = true,
 ): Promise<{ atRisk: AtRisk; failures: ClusterError[] }> {
   if (!reader) return { atRisk: { scanned: false, reason: 'no cluster was read' }, failures: [] };
   const affected = affectedKinds(crossings);
   const lists = await Promise.all(affected.map(({ group, kind }) => orFailure(listKind(reader, group, kind, true))));
-  const failures = lists.filter((list) => list instanceof ClusterError);
+  const greeting = hasAnswered || affected.length > 0 ? undefined : await orFailure(reader.serverVersion());
+  const failures = [...lists, greeting].filter((answer) => answer instanceof ClusterError);
   const read = affected.flatMap((kind, index) => {
     const objects = lists[index];
     return objects instanceof ClusterError ? [] : [{ kind, objects }];
