@@ -340,6 +340,16 @@ describe('a fleet with a dead cluster', () => {
     });
   });
 
+  it('blames a record that does not load on the record, and on no cluster', async () => {
+    const broken = dataWith({ anchor: { apiVersion: 'aicr.run/v9' } });
+    const sides = ['-f', 'cluster', '--to', fileWith(recipeOf(same))];
+    expect(await aicr(['upgrade-check', '--data', broken, ...sides, ...fleet])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('upgrades.yaml:2:17: apiVersion'),
+    });
+  });
+
   it("prints a matrix, in which the live cluster's failure comes first", async () => {
     const args = ['upgrade-check', '-f', 'cluster', '--to', fileWith(recipeOf({ anchor: '2.0.0' })), '-d', 'helm'];
     const { code, stdout } = await run([...args, ...fleet]);

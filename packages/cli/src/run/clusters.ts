@@ -34,13 +34,20 @@ export async function forEachCluster<T>(
 ): Promise<T[]> {
   const contexts = [...new Set(context)];
   if (contexts.length <= 1) return [await withConnection({ kubeconfig, context: contexts[0] }, use)];
-  return mapConcurrent(contexts, concurrency, (name) =>
-    withConnection({ kubeconfig, context: name }, use).catch((error: unknown) => {
+  return mapConcurrent(contexts, concurrency, async (name) => {
+    let isConnected = false;
+    try {
+      return await withConnection({ kubeconfig, context: name }, (connection) => {
+        isConnected = true;
+        return use(connection);
+      });
+    } catch (error) {
       if (error instanceof ClusterError) return unusable(name, error.reason, error.message);
-      if (error instanceof InputError) return unusable(name, 'bad-input', error.message);
+      // Past the kubeconfig, bad input is in a file that all the clusters share.
+      if (error instanceof InputError && !isConnected) return unusable(name, 'bad-input', error.message);
       throw error;
-    }),
-  );
+    }
+  });
 }
 
 export function readSnapshot(path: string): OpenedSnapshot {
