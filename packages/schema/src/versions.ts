@@ -50,6 +50,12 @@ export function parseVersion(text: string, formerVersions?: VersionRange): Versi
   return place(new SemVer(unpadded.join('')), formerVersions);
 }
 
+/** Texts that are not versions are the same only if they are equal. */
+export function sameVersion(a: string, b: string): boolean {
+  const [one, other] = [parseVersion(a), parseVersion(b)];
+  return one && other ? compareVersions(one, other) === 0 : a === b;
+}
+
 /** The lowest version above this one. */
 export function successor({ semver, former }: Version): Version {
   const { major, minor, patch, prerelease, version } = semver;

@@ -3,7 +3,7 @@ import { type CatalogView, enabledComponents, type Inventory, plural, type Recip
 import { readRecords, type Side } from './check.ts';
 import { attribute } from './inventory/attribute.ts';
 import { type LiveCluster, readInventory } from './inventory/read.ts';
-import { type Wanted, wantedComponents } from './inventory/wanted.ts';
+import { isMissing, type Wanted, wantedComponents } from './inventory/wanted.ts';
 import { scanAtRisk } from './live/at-risk.ts';
 import { testRequirement } from './live/requires.ts';
 import { type Footprint, findUnmanaged } from './live/unmanaged.ts';
@@ -38,9 +38,7 @@ async function addUnmanaged(stack: Map<string, Install>, wanted: readonly Wanted
   const taken = new Set(
     [...stack].flatMap(([name, { origin }]) => [name, `${name}-pre`, `${name}-post`, origin?.name ?? name]),
   );
-  const missing = wanted.filter(
-    ({ name, needed, counterpart = name }) => needed && !stack.has(name) && !stack.has(counterpart),
-  );
+  const missing = wanted.filter((component) => isMissing(component, stack));
   const found = await Promise.all(
     missing.map((component) =>
       findUnmanaged(options.reader, footprintOf(component, options.recipe, options.catalog), taken),
@@ -62,10 +60,7 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
   const stack = attribute(inventory.releases, wanted);
   await addUnmanaged(stack, wanted, options);
 
-  const needed = wanted.filter((component) => component.needed);
-  const isAdding = needed.some(
-    ({ name, target, counterpart = name }) => target && !stack.has(name) && !stack.has(counterpart),
-  );
+  const isAdding = wanted.some((component) => component.target && isMissing(component, stack));
   const origins = new Set([...stack.values()].map(({ origin }) => origin));
   // A release that nobody could look into may be the component that seems to be missing.
   const opaque = inventory.releases.flatMap(
@@ -75,7 +70,7 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
     ...[...stack.values()].flatMap(({ doubt }) => (doubt?.unread ? doubt.explanation : [])),
     ...opaque.flatMap(({ kind, message }) => (kind === 'unread' ? message : [])),
   ];
-  if (!allowEmpty && !needed.some((component) => stack.has(component.name))) {
+  if (!allowEmpty && !wanted.some((component) => component.needed && stack.has(component.name))) {
     const message = `context ${reader.context} has none of the target's ${plural(target.size, 'component')}, so it is probably the wrong cluster; for a first install, pass --allow-empty`;
     if (stack.size === 0) throw new ClusterError('not-found', errors[0] ?? message);
     errors.push(message);

@@ -1,5 +1,4 @@
-import { type InstalledRelease, type Origin, UNSTATED_MANIFEST_VERSION } from '@aicr/schema';
-import { judgeMove } from '../match/judge.ts';
+import { type InstalledRelease, type Origin, sameVersion, UNSTATED_MANIFEST_VERSION } from '@aicr/schema';
 import type { Install } from '../stack.ts';
 import type { Wanted } from './wanted.ts';
 
@@ -57,7 +56,7 @@ function doubtOf({ origin, problem, attempted }: InstalledRelease, { target }: W
     return { reason: REASONS[problem.kind], explanation, unread: problem.kind === 'unread' };
   }
   // An unfinished sync to the target is the very move that is being judged. One to anywhere else leaves a mixture.
-  if (!attempted || (target && !judgeMove(undefined, attempted, target.version))) return undefined;
+  if (!attempted || (target && sameVersion(attempted, target.version))) return undefined;
   const explanation = `${describeOrigin(origin)} has been aimed at ${attempted} since its last completed sync. Sync it first.`;
   return { reason: 'release-not-deployed', explanation };
 }

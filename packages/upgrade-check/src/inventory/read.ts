@@ -4,7 +4,7 @@ import { orFailure, qualifiedName } from '../live/objects.ts';
 import { readApplications } from './argocd.ts';
 import { listStoredReleases, readStoredRelease, type StoredRelease } from './helm.ts';
 import { Names } from './names.ts';
-import type { Wanted } from './wanted.ts';
+import { isMissing, type Wanted } from './wanted.ts';
 
 const CONCURRENT_RELEASES = 24;
 
@@ -40,9 +40,8 @@ export async function readInventory(cluster: LiveCluster, wanted?: readonly Want
 
   const releases = [...helm.releases, ...argo.releases];
   const found = new Set(releases.map((release) => names.ownerOf(release)?.name));
-  const isMissing = ({ name, needed, counterpart = name }: Wanted) =>
-    needed && !found.has(name) && !found.has(counterpart);
-  if (!wanted || wanted.some(isMissing)) releases.push(...(await decode(cluster, helm.others)));
+  if (!wanted || wanted.some((component) => isMissing(component, found)))
+    releases.push(...(await decode(cluster, helm.others)));
   return {
     releases: releases.sort((a, b) => compareText(qualifiedName(a.origin), qualifiedName(b.origin))),
     notes: argo.notes,

@@ -45,3 +45,11 @@ export function wantedComponents(
     };
   });
 }
+
+/** The target needs it, and neither it nor its counterpart is among those found. */
+export function isMissing(
+  { name, needed, counterpart = name }: Wanted,
+  found: { has(name: string): boolean },
+): boolean {
+  return needed && !found.has(name) && !found.has(counterpart);
+}

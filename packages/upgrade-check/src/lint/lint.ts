@@ -15,6 +15,7 @@ import {
   parseVersion,
   type RegistryEntry,
   recordsCovering,
+  sameVersion,
   type Upgrades,
 } from '@aicr/schema';
 import { unpinnedImages } from './images.ts';
@@ -25,11 +26,6 @@ const RECORD_FILE = /^(upgrades\/.+\.(ya?ml|json)|components\/[^/]+\/upgrades\.y
 
 /** A catalog that moves a pin or brings its own record leaves the built-in one unused, which is no fault of its own. */
 const isOwn = ({ file }: Problem) => !file?.startsWith(BUILT_IN);
-
-function sameVersion(a: string, b: string): boolean {
-  const [one, other] = [parseVersion(a), parseVersion(b)];
-  return one && other ? compareVersions(one, other) === 0 : a === b;
-}
 
 function referenceFlaws({ document }: Upgrades, { files, registry }: CatalogView): Flaw[] {
   return (document.transitions ?? []).flatMap(({ hooks = [], affectedComponents = [] }, index) => [
