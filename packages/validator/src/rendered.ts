@@ -20,7 +20,7 @@ export interface RenderReview {
 /** The objects in the output of `helm template`. */
 export function renderedObjects(source: Source): KubeObject[] {
   return parseChartYaml(source)
-    .flatMap((document) => (isMap(document) && Array.isArray(document.items) ? document.items : [document]))
+    .flatMap((document) => (Array.isArray(document.items) ? document.items : [document]))
     .filter((object) => isMap(object) && isMap(object.metadata));
 }
 
