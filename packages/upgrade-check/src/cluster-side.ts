@@ -72,8 +72,7 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
   ];
   if (!allowEmpty && !wanted.some((component) => component.needed && stack.has(component.name))) {
     const message = `context ${reader.context} has none of the target's ${plural(target.size, 'component')}, so it is probably the wrong cluster; for a first install, pass --allow-empty`;
-    if (stack.size === 0) throw new ClusterError('not-found', errors[0] ?? message);
-    errors.push(message);
+    throw new ClusterError('not-found', errors[0] ?? message);
   }
   const notes = [
     ...inventory.notes,

@@ -152,7 +152,8 @@ describe('Helm storage', () => {
 
   it('takes a cluster with none of the components for the wrong one', async () => {
     await expect(compareCluster(catalog, readerOf([]), { widget: '2.0.0' })).rejects.toThrow('--allow-empty');
-    expect((await compareCluster(catalog, readerOf([anchor]), { widget: '2.0.0' })).status).toBe('unknown');
+    const pruned = compareCluster(catalog, readerOf([anchor]), { widget: '2.0.0' }, { deployer: 'flux' });
+    await expect(pruned).rejects.toThrow('--allow-empty');
     expect((await compareCluster(catalog, readerOf([]), { widget: '2.0.0' }, { allowEmpty: true })).status).toBe(
       'pass',
     );
