@@ -226,6 +226,17 @@ it("never undoes another controller's taints, however they race", async () => {
   await eventually(taints).toEqual([OTHERS, ...added]);
 });
 
+it('names a controller that keeps removing its taint, and has the last word', async () => {
+  await Promise.all([apply(aRule()), register()]);
+  await gated.start();
+  await eventually(async () => {
+    if ((await taints()).length > 0) await gated.patchNode({ spec: { taints: null } });
+    return (await status())?.failedNodes;
+  }).toMatchObject([{ message: 'something else keeps removing example.com/not-ready:NoSchedule on node' }]);
+  await eventually(status).toMatchObject({ failedNodes: [] });
+  expect(await taints()).toEqual([TAINT]);
+});
+
 it('lists a node that it cannot write, keeps a deleted rule until it can, and forgets a deleted node', async () => {
   const policy = { apiVersion: 'admissionregistration.k8s.io/v1', metadata: { name: 'locked' } };
   const resourceRules = [{ apiGroups: [''], apiVersions: ['v1'], operations: ['UPDATE'], resources: ['nodes'] }];

@@ -5,6 +5,7 @@ import { NAME } from '../install/names.ts';
 import { Announcer } from './announcer.ts';
 import type { Cache } from './cache.ts';
 import { Confirmer } from './confirm.ts';
+import { Contests } from './contests.ts';
 import type { Context } from './context.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -21,6 +22,7 @@ export class NodeWriter {
   readonly #ledger: Ledger;
   readonly #confirmer: Confirmer;
   readonly #announcer: Announcer;
+  readonly #contests = new Contests();
   /** Nodes that have been found as they should be in this term, so that any failure since was seen to begin. */
   readonly #watched = new Set<string>();
   /** By node, how many attempts in a row have failed. */
@@ -37,6 +39,7 @@ export class NodeWriter {
   forget(name: string): void {
     this.#watched.delete(name);
     this.#failures.delete(name);
+    this.#contests.forget(name);
     this.#ledger.forget(name);
   }
 
@@ -81,6 +84,8 @@ export class NodeWriter {
   async #write(node: GatedNode, decision: Decision, patch: NodePatch, revision: string | undefined): Promise<void> {
     const { connection, term, metrics } = this.#context;
     const { signal } = term;
+    const objection = this.#contests.objection(node, decision, performance.now());
+    if (objection) throw new ClusterError('conflict', objection);
     const observe = metrics.writeSeconds.startTimer();
     if (!(await this.#confirmer.confirms(decision, node, revision))) {
       throw new ClusterError('conflict', `not releasing ${node.name}: a rule or a pod has changed since it was seen`);
@@ -93,6 +98,7 @@ export class NodeWriter {
         throw new ClusterError('api-error', `cannot patch nodes ${node.name}: admission undid the change`);
       }
       observe();
+      this.#contests.noteWrite(node, decision, performance.now());
       this.#cache.learnNode(stored);
       this.#announcer.announce(node, decision, (rule) => this.#cache.rules.has(rule));
     } catch (error) {
