@@ -13,7 +13,7 @@ export function follow<T extends KubeObject, Slim>(
   options: WatchOptions<T, Slim> & { signal: AbortSignal },
   follower: Follower<Slim>,
 ): void {
-  const subject = ['watch of', resource.plural, options.namespace, options.fieldSelector ?? options.labelSelector]
+  const subject = ['watch of', resource.plural, options.namespace, options.labelSelector ?? options.fieldSelector]
     .filter(Boolean)
     .join(' ');
   const report = (error?: ClusterError) => {
