@@ -1,5 +1,6 @@
 import { onAbort } from '@aicr/cluster';
 import { plural } from '@aicr/schema';
+import { NEVER } from '../decide/node.ts';
 import { Cache } from './cache.ts';
 import type { Context } from './context.ts';
 import { Ledger } from './ledger.ts';
@@ -26,7 +27,7 @@ export class Leader {
       onNode: (name) => this.#queue.add(name, 'urgent'),
       onNodeGone: (name) => {
         nodes.forget(name);
-        this.#queue.addAfter(name, Number.POSITIVE_INFINITY);
+        this.#queue.addAfter(name, NEVER);
       },
       onNews: () => this.#rules.reconsider(),
     });

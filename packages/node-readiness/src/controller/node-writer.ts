@@ -1,6 +1,6 @@
 import { backOffMs, ClusterError, RESOURCES } from '@aicr/cluster';
 import { type Decision, decide, type NodePatch } from '../decide/decide.ts';
-import { type ApiNode, type GatedNode, slimNode } from '../decide/node.ts';
+import { type ApiNode, type GatedNode, NEVER, slimNode } from '../decide/node.ts';
 import { NAME } from '../install/names.ts';
 import { Announcer } from './announcer.ts';
 import type { Cache } from './cache.ts';
@@ -9,7 +9,6 @@ import { Contests } from './contests.ts';
 import type { Context } from './context.ts';
 import type { Ledger } from './ledger.ts';
 
-const NEVER = Number.POSITIVE_INFINITY;
 /** Rounds of deciding and writing before a node that will not settle makes way for others. */
 const MAX_ROUNDS = 6;
 const RETRY_BASE_MS = 100;

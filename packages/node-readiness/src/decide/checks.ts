@@ -1,7 +1,7 @@
 import type { NodeEvaluation } from '@aicr/schema';
 import { type DaemonSetRef, refId, type ValidGate } from '../rule/gate.ts';
 import type { DaemonSetState, DaemonSetStates, GatePod } from './daemon-sets.ts';
-import type { GatedNode } from './node.ts';
+import { type GatedNode, NEVER } from './node.ts';
 
 export type Results = Pick<NodeEvaluation, 'conditionResults' | 'daemonSetResults'>;
 type ConditionResult = Results['conditionResults'][number];
@@ -21,8 +21,6 @@ export interface Checks extends Results {
   changesAt: number;
   witnesses: Witness[];
 }
-
-const NEVER = Number.POSITIVE_INFINITY;
 
 function checkCondition(wanted: ValidGate['conditions'][number], node: GatedNode, now: number, checks: Checks): void {
   const { type, requiredStatus, maxAgeMs } = wanted;

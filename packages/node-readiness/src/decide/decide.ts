@@ -3,7 +3,7 @@ import type { Gate, InvalidGate, ValidGate } from '../rule/gate.ts';
 import { sameTaint, type Taint, taintId } from '../rule/taint.ts';
 import { type Judgement, judge, type World } from './judge.ts';
 import { MARKS_ANNOTATION, type Mark, readMarks, writeMarks } from './marks.ts';
-import { type GatedNode, timestamp } from './node.ts';
+import { type GatedNode, NEVER, timestamp } from './node.ts';
 
 export interface Change {
   kind: 'add' | 'adopt' | 'revalue' | 'remove' | 'complete';
@@ -109,7 +109,7 @@ export function decide(node: GatedNode, gates: readonly Gate[], world: World): D
   for (const [rule, { holds }] of before) if (holds) claims.owned.set(taintId(holds), rule);
 
   const judged: [ValidGate, Outcome][] = [];
-  let wakeAt = Number.POSITIVE_INFINITY;
+  let wakeAt = NEVER;
   for (const gate of gates) {
     const mark = before.get(gate.name);
     if (!gate.valid && !gate.dryRun && !gate.deletion) freeze(gate, node, mark, claims);

@@ -30,6 +30,9 @@ export interface GatedNode {
   conditions: { type: string; status: string; heartbeatSec: number | undefined; changedSec: number | undefined }[];
 }
 
+/** As a time, later than any other; as a delay, without end. */
+export const NEVER = Number.POSITIVE_INFINITY;
+
 export const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) || undefined : undefined);
 
 /** As the API server writes a time. */
