@@ -59,7 +59,8 @@ deploy() {
 
 ${placements.map(({ release, folder }) => `deploy ${quoted(release.component)} ${quoted(folder)}`).join('\n')}
 
-printf 'Deployed. Check that it is ready with: aicr validate -r %s%s\\n' "$folder" "\${context:+ --context $context}"
+check="aicr validate -r $(quoted "$folder")\${context:+ --context $(quoted "$context")}"
+printf 'Deployed. Check that it is ready with: %s\\n' "\${KUBECONFIG:+KUBECONFIG=$(quoted "$KUBECONFIG") }$check"
 `;
 }
 

@@ -24,6 +24,8 @@ read_flags() {
       *) components="$components $flag" && continue ;;
     esac
     [ -n "\${1:-}" ] || fail "$flag needs a value" 2
+    # In KUBECONFIG, a file that is missing would be passed over.
+    [ "$flag" != --kubeconfig ] || [ -r "$1" ] || fail "the kubeconfig $1 cannot be read" 2
     shift
   done
 }
@@ -35,9 +37,19 @@ choose_cluster() {
   done
   [ -z "\${HELM_KUBEAPISERVER:-}" ] || fail 'kubectl would not follow HELM_KUBEAPISERVER; use a kubeconfig' 2
   if [ -z "$context" ] && ! context=$(kubectl config current-context 2>/dev/null); then
+    # In a pod, kubectl and Helm would fall back on the pod's own cluster, which is not the one that was named.
+    [ -z "\${KUBECONFIG:-}" ] || fail "no cluster is chosen: $KUBECONFIG gives no current context; pass --context" 2
     [ -n "\${KUBERNETES_SERVICE_HOST:-}" ] || fail 'no cluster is chosen; pass --context, or set KUBECONFIG' 2
   fi
   export HELM_KUBECONTEXT="$context"
+}
+
+# A word that can be pasted into a shell.
+quoted() {
+  case $1 in
+    *[!A-Za-z0-9_./:@+-]*) printf "'%s'" "$(printf '%s' "$1" | sed "s/'/'\\"'\\"'/g")" ;;
+    *) printf '%s' "$1" ;;
+  esac
 }
 
 kube() {

@@ -155,8 +155,11 @@ describe.each(['helm', 'helmfile'])('a bundle for %s', (deployer) => {
   if (deployer === 'helm')
     it('takes a kubeconfig, and deploys only the components named', async () => {
       const args = [`--kubeconfig=${cluster.kubeconfig}`, 'dials'];
-      const { status, stderr } = await cluster.run(join(bundles[2], 'deploy.sh'), args, { env });
+      const { status, stdout, stderr } = await cluster.run(join(bundles[2], 'deploy.sh'), args, { env });
       expect(status, stderr).toBe(0);
+      expect(stdout).toContain(
+        `with: KUBECONFIG=${cluster.kubeconfig} aicr validate -r '${bundles[2]}' --context ${cluster.context}\n`,
+      );
       expect(await movesTo(2)).toMatchObject([{ component: 'widget-operator', from: '1.0.0' }]);
     });
 

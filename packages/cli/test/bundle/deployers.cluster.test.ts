@@ -51,6 +51,8 @@ it.each([
   [[], {}, 'no cluster is chosen'],
   [['--context', ''], {}, '--context needs a value'],
   [['--kubeconfig'], {}, '--kubeconfig needs a value'],
+  [['--kubeconfig', 'typo', '--context', 'lab'], {}, 'the kubeconfig typo cannot be read'],
+  [[], { KUBERNETES_SERVICE_HOST: '127.0.0.1' }, 'kubeconfig gives no current context'],
   [['--dry-run'], {}, "unknown argument '--dry-run'"],
   [['dails'], {}, 'no component dails'],
   [['--context=lab'], { HELM_KUBEAPISERVER: 'set' }, 'would not follow HELM_KUBEAPISERVER'],
