@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { COMPONENT_VERSION_ANNOTATION, CONTENT_DIGEST_ANNOTATION, GENERATED_BY_ANNOTATION, toYaml } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files, GeneratedChart, Release } from '../release.ts';
+import { documentsOf, holdsNamespace, isCrd } from './outline.ts';
 import { MIGRATION_MARKER, NEEDS_HELPER, OBJECTS_HELPER } from './templates.ts';
 
 export interface Manifest {
@@ -11,18 +12,13 @@ export interface Manifest {
   templated: boolean;
 }
 
-const DOCUMENT_START = /^(?=---(?:\s|$))/m;
-const topLevelKind = (kind: string) => new RegExp(`^kind: *["']?${kind}\\b`, 'm');
-const [CRD, NAMESPACE] = [topLevelKind('CustomResourceDefinition'), topLevelKind('Namespace')];
-
 /**
  * CRDs go in crds/ where they can, so that objects of their kinds may ship in the same release and no uninstall deletes
  * them. Helm does not render that folder, so a file with actions stays whole.
  */
 function splitOffCrds(text: string, hasActions: boolean): { crds: string; rest: string } {
   const parts = { crds: '', rest: '' };
-  for (const document of text.split(DOCUMENT_START))
-    parts[!hasActions && CRD.test(document) ? 'crds' : 'rest'] += document;
+  for (const document of documentsOf(text)) parts[!hasActions && isCrd(document) ? 'crds' : 'rest'] += document;
   return parts;
 }
 
@@ -49,10 +45,11 @@ function manifestFiles({ path, text, templated }: Manifest, position: number, mi
 
 /** Wraps manifests in a chart, so that every deployer installs them as a release with a version that can be read back. */
 export function generateChart(
-  { name, component, role, version, values }: Pick<Release, 'name' | 'component' | 'role' | 'version' | 'values'>,
+  release: Pick<Release, 'name' | 'component' | 'role' | 'namespace' | 'version' | 'values'>,
   manifests: readonly Manifest[],
   aicrVersion: string,
 ): GeneratedChart {
+  const { name, component, role, namespace, version, values } = release;
   const migration = role === 'premigrate' || role === 'postmigrate';
   const files: Files = new Map(
     manifests.flatMap((manifest, index) => [...manifestFiles(manifest, index + 1, migration)]),
@@ -77,5 +74,6 @@ export function generateChart(
     },
   };
   files.set('Chart.yaml', toYaml(metadata));
-  return { kind: 'generated', files, digest, declaresNamespace: manifests.some(({ text }) => NAMESPACE.test(text)) };
+  const declaresNamespace = manifests.some(({ text }) => holdsNamespace(text, namespace));
+  return { kind: 'generated', files, digest, declaresNamespace };
 }

@@ -1,7 +1,7 @@
 import { parseNodePool, parseSetting } from '@aicr/bundler';
 import { describe, expect, it } from 'vitest';
 import { bundleOf } from './helpers.ts';
-import { widgetCatalog } from './widgets.ts';
+import { crd, widgetCatalog } from './widgets.ts';
 
 const chart = (name, fields = {}) => ({
   name,
@@ -54,6 +54,27 @@ describe('order', () => {
     ]);
     expect(needsOf(bundle)).toEqual({ a: [], 'b-pre': ['a'], b: ['b-pre'], c: ['b-pre'] });
     expect(bundle.releases.map(({ createsNamespace }) => createsNamespace)).toEqual([true, true, false, false]);
+  });
+});
+
+describe('a manifest', () => {
+  const chartOf = (text) =>
+    of([{ name: 'a', manifestFiles: ['m.yaml'] }], { files: { 'components/a/values.yaml': '', 'm.yaml': text } })
+      .releases[0].chart;
+
+  it.each([
+    ['kind: Namespace\nmetadata:\n  labels: {name: b}\n  name: a\n', true],
+    ['{\n  "kind": "Namespace",\n  "metadata": {"name": "a"}\n}\n', true],
+    ['{{ if .Values.a }}\nkind: Namespace\nmetadata:\n  name: {{ .Release.Namespace }}\n{{ end }}\n', true],
+    ['kind: Namespace\nmetadata:\n  labels: {name: a}\n  name: b\n', false],
+    ['{{ if .Values.a }}\r\nkind: Namespace\r\nmetadata: {name: b}\r\n{{ end }}\r\n', false],
+    ['{"kind": "Policy", "match": {"kind": "Namespace"}}', false],
+  ])("%j declares the release's namespace: %s", (text, declares) => {
+    expect(chartOf(text).declaresNamespace).toBe(declares);
+  });
+
+  it('gives up its CRD when it is JSON', () => {
+    expect([...chartOf(JSON.stringify(crd('Dial', []), null, 2)).files.keys()]).toContain('crds/01-m.yaml');
   });
 });
 

@@ -1,0 +1,34 @@
+import { collecting, isMap, parseYaml } from '@aicr/schema';
+
+// What can be told of a manifest's objects before Helm has rendered it.
+
+const DOCUMENT_START = /^(?=---(?:\s|$))/m;
+const BLOCK_KIND = /^kind: *["']?(\w+)/m;
+/** Stands for what a template action will print. */
+const UNRENDERED = 'aicr_unrendered';
+
+export const documentsOf = (text: string): string[] => text.split(DOCUMENT_START);
+
+function outline(document: string): unknown {
+  const text = document.replace(/^[ \t]*\{\{.*\}\}[ \t]*$/gm, '').replace(/\{\{[^{}]*\}\}/g, UNRENDERED);
+  // A template need not be YAML yet, and Helm will say so if its output is not.
+  return collecting([], () => parseYaml({ name: 'manifest', text }));
+}
+
+function fieldOf(document: string, ...path: string[]): string | undefined {
+  const value = path.reduce((node, key) => (isMap(node) ? node[key] : undefined), outline(document));
+  return typeof value === 'string' && !value.includes(UNRENDERED) ? value : undefined;
+}
+
+/** CRDs run to megabytes, so only JSON and the like is parsed. */
+const kindOf = (document: string) => BLOCK_KIND.exec(document)?.[1] ?? fieldOf(document, 'kind');
+
+export const isCrd = (document: string): boolean => kindOf(document) === 'CustomResourceDefinition';
+
+/** A Namespace whose name only Helm can tell is taken to be this one. */
+export function holdsNamespace(text: string, namespace: string): boolean {
+  return documentsOf(text).some(
+    (document) =>
+      kindOf(document) === 'Namespace' && (fieldOf(document, 'metadata', 'name') ?? namespace) === namespace,
+  );
+}
