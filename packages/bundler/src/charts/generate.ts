@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { COMPONENT_VERSION_ANNOTATION, CONTENT_DIGEST_ANNOTATION, GENERATED_BY_ANNOTATION, toYaml } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files, GeneratedChart, Release } from '../release.ts';
-import { documentsOf, holdsNamespace, isCrd } from './outline.ts';
+import { definedKinds, documentsOf, holdsNamespace, isCrd } from './outline.ts';
 import { MIGRATION_MARKER, NEEDS_HELPER, OBJECTS_HELPER } from './templates.ts';
 
 export interface Manifest {
@@ -12,23 +12,28 @@ export interface Manifest {
   templated: boolean;
 }
 
+const hasActions = ({ templated, text }: Manifest) => templated && text.includes('{{');
+
 /**
  * CRDs go in crds/ where they can, so that objects of their kinds may ship in the same release and no uninstall deletes
  * them. Helm does not render that folder, so a file with actions stays whole.
  */
-function splitOffCrds(text: string, hasActions: boolean): { crds: string; rest: string } {
+function splitOffCrds(manifest: Manifest): { crds: string; rest: string } {
   const parts = { crds: '', rest: '' };
-  for (const document of documentsOf(text)) parts[!hasActions && isCrd(document) ? 'crds' : 'rest'] += document;
+  const staysWhole = hasActions(manifest);
+  for (const document of documentsOf(manifest.text.replaceAll('\r\n', '\n')))
+    parts[!staysWhole && isCrd(document) ? 'crds' : 'rest'] += document;
   return parts;
 }
 
-function manifestFiles({ path, text, templated }: Manifest, position: number, migration: boolean): Files {
+function manifestFiles(manifest: Manifest, position: number, migration: boolean, lateKinds: readonly string[]): Files {
+  const { path, templated } = manifest;
   // The number keeps apart files of one name, and those that Helm or Argo CD would treat specially.
   const name = `${String(position).padStart(2, '0')}-${posix
     .parse(path)
     .name.replace(/[^\w-]/g, '-')
     .slice(0, 100)}.yaml`;
-  const { crds, rest } = splitOffCrds(text.replaceAll('\r\n', '\n'), templated && text.includes('{{'));
+  const { crds, rest } = splitOffCrds(manifest);
   const files: Files = new Map(crds ? [[`crds/${name}`, crds]] : []);
   if (!/^(?!---\s*$)[ \t]*[^#\s]/m.test(rest)) return files;
   if (templated && !migration && !NEEDS_HELPER.test(rest)) return files.set(`templates/${name}`, rest);
@@ -36,7 +41,10 @@ function manifestFiles({ path, text, templated }: Manifest, position: number, mi
   const [file, read] = templated
     ? [`templates/_${name}`, `include (print .Template.BasePath "/_${name}") .`]
     : [`files/${name}`, `.Files.Get "files/${name}"`];
-  const settings = migration ? ` "migration" true "position" ${position}` : '';
+  const settings = [
+    migration ? ` "migration" true "position" ${position}` : '',
+    lateKinds.length > 0 ? ` "lateKinds" (list ${lateKinds.map((kind) => JSON.stringify(kind)).join(' ')})` : '',
+  ].join('');
   return files
     .set(file, rest)
     .set(`templates/${name}`, `{{- include "aicr.objects" (dict "text" (${read})${settings}) }}\n`)
@@ -51,8 +59,9 @@ export function generateChart(
 ): GeneratedChart {
   const { name, component, role, namespace, version, values } = release;
   const migration = role === 'premigrate' || role === 'postmigrate';
+  const lateKinds = manifests.filter(hasActions).flatMap(({ text }) => definedKinds(text));
   const files: Files = new Map(
-    manifests.flatMap((manifest, index) => [...manifestFiles(manifest, index + 1, migration)]),
+    manifests.flatMap((manifest, index) => [...manifestFiles(manifest, index + 1, migration, lateKinds)]),
   );
   if (migration) files.set('templates/aicr-marker.yaml', MIGRATION_MARKER);
   // helm lint warns of a chart with no templates folder, which one of only CRDs would be.

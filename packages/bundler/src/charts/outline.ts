@@ -25,6 +25,11 @@ const kindOf = (document: string) => BLOCK_KIND.exec(document)?.[1] ?? fieldOf(d
 
 export const isCrd = (document: string): boolean => kindOf(document) === 'CustomResourceDefinition';
 
+/** The kinds that the CRDs in a manifest define. */
+export function definedKinds(text: string): string[] {
+  return documentsOf(text).flatMap((document) => (isCrd(document) && fieldOf(document, 'spec', 'names', 'kind')) || []);
+}
+
 /** A Namespace whose name only Helm can tell is taken to be this one. */
 export function holdsNamespace(text: string, namespace: string): boolean {
   return documentsOf(text).some(

@@ -11,7 +11,9 @@ export const OBJECTS_HELPER = String.raw`{{- define "aicr.objects" }}
   {{- $hook := get $annotations "helm.sh/hook" }}
 
   {{- /* A post-install hook only made the object wait for its CRD. Left on, each upgrade would delete the object. */}}
-  {{- if or $.migration (and (not $runs) (regexMatch "^( *post-(install|upgrade) *,?)+$" $hook)) }}
+  {{- $delayed := and (not $runs) (regexMatch "^( *post-(install|upgrade) *,?)+$" $hook) }}
+  {{- /* It must still wait if that CRD is among this chart's own templates. */}}
+  {{- if and (or $.migration $delayed) (not (has $object.kind ($.lateKinds | default list))) }}
     {{- $annotations = omit $annotations "helm.sh/hook" "helm.sh/hook-delete-policy" }}
   {{- end }}
 

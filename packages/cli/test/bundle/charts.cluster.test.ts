@@ -60,6 +60,17 @@ describe('a generated chart', () => {
     });
   });
 
+  it('keeps the hook of an object whose CRD is a template of the same chart', async () => {
+    const annotations = { 'helm.sh/hook': 'post-install,post-upgrade' };
+    const bundle = wrapping({
+      'crd.yaml': `# {{ .Release.Name }}\n${toYaml(crd('Dial', []))}`,
+      'dial.yaml': { apiVersion: 'example.com/v1', kind: 'Dial', metadata: { name: 'x', annotations } },
+      'gear.yaml': { apiVersion: 'example.com/v1', kind: 'Gear', metadata: { name: 'x', annotations } },
+    });
+    const { Dial, Gear } = annotationsOf(await rendered(join(bundle.write(), '001-a')));
+    expect([Dial, Gear]).toEqual([annotations, {}]);
+  });
+
   it('keeps its chart label valid when Flux adds a commit to the version', async () => {
     const [widget] = await rendered(join(bundleOf({ version: '1.0.0+abc' }).write(), '005-widget-operator-post'));
     expect(widget.metadata.labels).toEqual({ 'helm.sh/chart': 'widget-operator-post-1.0.0_abc', owner: 'lab' });
