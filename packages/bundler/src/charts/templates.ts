@@ -4,6 +4,11 @@ import { CONTENT_DIGEST_ANNOTATION } from '@aicr/schema';
 export const OBJECTS_HELPER = String.raw`{{- define "aicr.objects" }}
 {{- range $text := regexSplit "(?m)^---(\\s|$)" .text -1 }}
   {{- $object := fromYaml $text }}
+  {{- /* Helm reads no hook annotations inside a List. */}}
+  {{- if eq (get $object "kind") "List" }}
+    {{- range $object.items }}{{ include "aicr.objects" (merge (dict "text" (toYaml .)) $) }}{{ end }}
+    {{- continue }}
+  {{- end }}
   {{- $original := toJson $object }}
   {{- $metadata := $object.metadata | default dict }}
   {{- $annotations := $metadata.annotations | default dict }}

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { binary, output } from '../../../../tools/test-cluster/index.ts';
 import { aicr, folderWith } from '../helpers.ts';
 import { bundleOf, checkGeneratedCharts, documentsOf, offline, readTree, rendered } from './helpers.ts';
-import { crd } from './widgets.ts';
+import { crd, widgetCatalog } from './widgets.ts';
 
 const wrapping = (files, options = {}) =>
   bundleOf({
@@ -30,8 +30,13 @@ describe('a generated chart', () => {
     expect(await checkGeneratedCharts([bundleOf({ deployer: 'flux' })])).toBe(5);
   });
 
-  it("makes a migration's Job a hook, and the rest ordinary objects that are there before it", async () => {
-    const objects = await rendered(join(bundleOf().write(), '002-widget-operator-premigrate'));
+  it.each([
+    ['documents', (text) => text],
+    ['a List', (text) => toYaml({ apiVersion: 'v1', kind: 'List', items: documentsOf(text) })],
+  ])("makes a migration's Job a hook, and the rest ordinary objects before it, from %s", async (_, written) => {
+    const [files, hook] = [widgetCatalog(2), 'components/widget-operator/manifests/migrations/adopt.yaml'];
+    files[hook] = written(files[hook]);
+    const objects = await rendered(join(bundleOf({ files }).write(), '002-widget-operator-premigrate'));
     expect(annotationsOf(objects)).toEqual({
       ServiceAccount: {},
       Job: {
