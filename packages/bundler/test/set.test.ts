@@ -25,6 +25,8 @@ describe('--set', () => {
     ['12345678901234567890', '12345678901234567890'],
     ['', ''],
     ['a=1,b:2', 'a=1,b:2'],
+    ['a,b', 'a,b'],
+    ['A=true,B=false', 'A=true,B=false'],
     ['{{ .Release.Name }}', '{{ .Release.Name }}'],
     ['[::1]:80', '[::1]:80'],
   ])('reads %j as %j', (text, value) => {
@@ -57,6 +59,9 @@ describe('--set', () => {
     ['c:a.=1', 'found the path'],
     ['c:a[x]=1', 'found the path'],
     ['c:a={x,y}', '--set-json'],
+    ['c:driver.enabled=false,toolkit.enabled=false', 'its own flag'],
+    ['c:a=1,d:b[0]=2', 'its own flag'],
+    ['c:a=x\\,y', '--set-string'],
     ['c:a=[{"key":"x"}]', '--set-json'],
     ['c:list[999999999]=1', 'the next free index is 1'],
     ['c:list.a=1', 'list is a list'],

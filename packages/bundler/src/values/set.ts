@@ -16,6 +16,8 @@ export interface Setting {
 
 const MAX_TARGET_LENGTH = 4096;
 const TARGET = /^([^:=]+):((?:\\.|[^\\=])*)=/s;
+/** A second assignment, as in `a=1,b=2`, or an escaped comma. A value that is itself `key=value,key=value` is text. */
+const HELM_COMMAS = /^[^=,]*,[\w.:/[\]\\-]+=|\\,/;
 const KEYWORDS = new Map<string, unknown>([
   ['true', true],
   ['false', false],
@@ -37,6 +39,11 @@ function typed(text: string): unknown {
   if (/^(0|-?[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
   if (/^\{[\w.,/-]*\}$/.test(text) || (/^[[{]/.test(text) && isJson(text))) {
     throw new InputError('the value could be text, a list or a map; say which with --set-string or --set-json');
+  }
+  if (HELM_COMMAS.test(text)) {
+    throw new InputError(
+      'Helm would read its commas another way; give each value its own flag, or use --set-string for text',
+    );
   }
   return text;
 }
