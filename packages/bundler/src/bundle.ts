@@ -2,7 +2,7 @@ import { API_VERSION, type BundleInfo, type CatalogView, type Deployer, type Rec
 import { renderArgocd } from './deployers/argocd.ts';
 import { renderArgocdHelm } from './deployers/argocd-helm.ts';
 import { renderFlux } from './deployers/flux.ts';
-import type { GitOptions } from './deployers/git.ts';
+import { type GitOptions, gitLocation } from './deployers/git.ts';
 import { renderHelm } from './deployers/helm.ts';
 import { renderHelmfile } from './deployers/helmfile.ts';
 import type { Renderer, Rendering } from './deployers/renderer.ts';
@@ -67,7 +67,7 @@ export function buildBundle(recipe: Recipe, catalog: CatalogView, options: Bundl
   const selection = selectComponents(recipe, catalog, options.settings ?? []);
   const components = planReleases(selection, catalog, options);
   const releases = components.flatMap((component) => component.releases);
-  const rendering = RENDERERS[options.deployer](releases, options);
+  const rendering = RENDERERS[options.deployer](releases, gitLocation(options), options.version);
   const guide = upgradingGuide(components, options.deployer);
   const recipeText = toYaml(selection.recipe);
 

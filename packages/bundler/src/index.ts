@@ -1,5 +1,4 @@
 export { type Bundle, type BundleOptions, buildBundle } from './bundle.ts';
-export type { GitOptions } from './deployers/git.ts';
 export { writeBundle } from './output/write.ts';
 export type { Release } from './release.ts';
 export { type NodePool, parseNodePool, type Scheduling } from './values/scheduling.ts';

@@ -1,6 +1,5 @@
 import { toYaml } from '@aicr/schema';
 import { applications, gitSource, textParameters } from './argocd.ts';
-import { gitLocation } from './git.ts';
 import type { Renderer } from './renderer.ts';
 
 const HELPER = `{{- define "aicr.application" }}
@@ -26,8 +25,7 @@ const OVERRIDES = `One bundle can serve several clusters. Give each its own copy
 every Application at once, with no waves.`;
 
 /** The Applications of the argocd deployer, as a chart whose values change them for one cluster. */
-export const renderArgocdHelm: Renderer = (releases, options) => {
-  const git = gitLocation(options);
+export const renderArgocdHelm: Renderer = (releases, git, version) => {
   // Argo CD fills these in, so the parent is the only place that names the repository.
   const parameters = textParameters({
     repoURL: '$ARGOCD_APP_SOURCE_REPO_URL',
@@ -35,7 +33,7 @@ export const renderArgocdHelm: Renderer = (releases, options) => {
     path: '$ARGOCD_APP_SOURCE_PATH',
   });
   const { files, placements, usage, notes } = applications(releases, git, { helm: { parameters } });
-  const chart = { apiVersion: 'v2', name: git.appName, description: 'Argo CD Applications', version: options.version };
+  const chart = { apiVersion: 'v2', name: git.appName, description: 'Argo CD Applications', version };
   const names = [...new Set(releases.map(({ component }) => component))];
   // A misspelt component is refused, not ignored.
   const components = { type: 'object', propertyNames: { enum: names }, additionalProperties: { type: 'object' } };

@@ -3,7 +3,7 @@ import { COMPONENT_VERSION_PARAMETER, InputError, toYaml, type Values } from '@a
 import { DIGEST_VALUE } from '../charts/templates.ts';
 import type { Files, Release } from '../release.ts';
 import { COMPONENT_LABEL, HEALTH_PATCH_FILE, healthPatch } from './argocd-health.ts';
-import { type GitLocation, gitLocation, guardedChart } from './git.ts';
+import { type GitLocation, guardedChart } from './git.ts';
 import { numberedFolder, type Placement, type Renderer, type Rendering } from './renderer.ts';
 
 const NAMESPACE = 'argocd';
@@ -131,7 +131,7 @@ export function applications(releases: readonly Release[], git: GitLocation, par
   };
 }
 
-export const renderArgocd: Renderer = (releases, options) =>
-  applications(releases, gitLocation(options), {
+export const renderArgocd: Renderer = (releases, git) =>
+  applications(releases, git, {
     directory: { recurse: true, include: '[0-9][0-9][0-9]*/application.yaml' },
   });

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { toYaml, type Values } from '@aicr/schema';
 import { DIGEST_VALUE } from '../charts/templates.ts';
 import { type Files, isOci, type Release, type UpstreamChart } from '../release.ts';
-import { type GitLocation, gitLocation, guardedChart } from './git.ts';
+import { type GitLocation, guardedChart } from './git.ts';
 import { type Placement, RELEASE_TIMEOUT, type Renderer, repositoryName } from './renderer.ts';
 
 /** The namespace of Flux, and the name of the GitRepository that `flux bootstrap` makes. */
@@ -85,8 +85,7 @@ whose name, namespace or storage namespace changes. **Do not commit this over a 
 releases are named and stored differently: Flux would uninstall them all.`;
 }
 
-export const renderFlux: Renderer = (releases, options) => {
-  const git = gitLocation(options);
+export const renderFlux: Renderer = (releases, git) => {
   const placements = releases.map((release) => place(release, git));
   const files: Files = new Map();
   if (git.repo) files.set(`sources/${OWN_SOURCE}.yaml`, gitRepository(git.repo, git.revision));

@@ -1,6 +1,6 @@
 import { sha256 } from '../digest.ts';
 import type { Files, Release } from '../release.ts';
-import type { GitOptions } from './git.ts';
+import type { GitLocation } from './git.ts';
 
 /** How long one release may take to become ready. */
 export const RELEASE_TIMEOUT = '10m';
@@ -24,7 +24,7 @@ export interface Rendering {
   notes?: string[];
 }
 
-export type Renderer = (releases: readonly Release[], options: GitOptions & { version: string }) => Rendering;
+export type Renderer = (releases: readonly Release[], git: GitLocation, aicrVersion: string) => Rendering;
 
 export function numberedFolder({ name }: Release, index: number): string {
   return `${String(index + 1).padStart(3, '0')}-${name}`;

@@ -165,6 +165,7 @@ it.each([
   { refs: [chart('a')], settings: set('a:enabled=no'), message: 'expected true or false' },
   { refs: [chart('a')], deployer: 'argocd', appName: 'a', message: 'choose another --app-name' },
   { refs: [chart('a')], deployer: 'argocd', repo: 'https://token@example.com/x', message: 'no credentials' },
+  { refs: [chart('a')], deployer: 'helm', repo: 'https://token@example.com/x', message: 'no credentials' },
   { refs: [chart('a')], deployer: 'flux', repoPath: 'a/../../b', message: 'a folder inside the repository' },
 ])('refuses: $message', ({ refs, message, ...options }) => {
   expect(() => of(refs, options)).toThrow(message);
