@@ -8,6 +8,7 @@ import {
   injectedReleaseName,
   isManifestOnly,
   loadUpgrades,
+  omitsSource,
   type Problem,
   pinnedVersion,
   recordsCovering,
@@ -44,6 +45,12 @@ function planComponent(
   options: PlanOptions,
 ): PlannedComponent {
   const { name: component, namespace = component, preManifestFiles = [], manifestFiles = [] } = ref;
+  if ('patches' in ref && [ref.patches].flat().some(Boolean)) {
+    throw new InputError(
+      `${component} has patches, which aicr does not apply; put them in its values or kustomization`,
+    );
+  }
+  const entry = catalog.registry.get(component);
   const upgrades = loadUpgrades(catalog, component);
   const version = pinnedVersion(ref) || 'unpinned';
   const values = componentValues(ref, catalog, options.scheduling ?? {}, selection.settings.get(component) ?? []);
@@ -68,10 +75,15 @@ function planComponent(
   function own(): Release {
     if (ref.type === 'Kustomize') return generated([buildKustomization(ref)]);
     if (!isManifestOnly(ref)) {
-      const { ownsCRDs = false, sharedCRDs = [] } = catalog.registry.get(component) ?? {};
+      const { ownsCRDs = false, sharedCRDs = [] } = entry ?? {};
       const isBundled = (name: string) => selection.components.some((other) => other.name === name);
       const cededCrds = sharedCRDs.flatMap(({ owner, crds }) => (isBundled(owner) ? crds : []));
       return { ...common(), name: component, chart: upstreamChart(ref), values, upgradesCrds: ownsCRDs, cededCrds };
+    }
+    if (omitsSource(ref, entry)) {
+      throw new InputError(
+        `${component} has no source in the recipe; give it one, or write the recipe with aicr recipe`,
+      );
     }
     if (manifestFiles.length > 0) return generated(read(manifestFiles));
     throw new InputError(`${component} has neither a source nor manifestFiles, so there is nothing to install`);

@@ -4,6 +4,7 @@ import { compiled as registry } from '../generated/registry.js';
 import { componentListFlaws } from './contract.ts';
 import { type DocumentType, duplicateFlaws } from './document/load.ts';
 import type { Mixin, Overlay } from './documents/overlay.ts';
+import type { ComponentRef } from './documents/recipe.ts';
 import type { Registry, RegistryEntry } from './documents/registry.ts';
 import type { Flaw, Problem } from './errors.ts';
 import type { Source } from './source.ts';
@@ -26,6 +27,15 @@ export const MIXIN: DocumentType<Mixin> = { compiled: mixin, rules: contentFlaws
 
 export function defaultNamespace({ helm, kustomize, manifest }: RegistryEntry): string | undefined {
   return helm?.defaultNamespace ?? kustomize?.defaultNamespace ?? manifest?.defaultNamespace;
+}
+
+export function hasUpstream({ helm, kustomize }: RegistryEntry): boolean {
+  return Boolean(helm?.defaultRepository || kustomize?.defaultSource || kustomize?.defaultPath);
+}
+
+/** A recipe's entry that has no source although it is more than manifests, having left that to the registry. */
+export function omitsSource({ source, manifestVersion, chart }: ComponentRef, entry?: RegistryEntry): boolean {
+  return source === undefined && !manifestVersion && Boolean(chart || (entry && hasUpstream(entry)));
 }
 
 /** Starts the name of each source in the built-in catalog. */

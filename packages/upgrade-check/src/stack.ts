@@ -5,6 +5,7 @@ import {
   enabledComponents,
   isManifestOnly,
   type Origin,
+  omitsSource,
   pinnedVersion,
   type Recipe,
   type RegistryEntry,
@@ -34,17 +35,12 @@ export const MANIFESTS = '(manifests)';
 /** Go AICR puts a repository alias in front of some charts, as in jetstack/cert-manager. */
 export const chartName = (chart: string) => chart.slice(chart.lastIndexOf('/') + 1);
 
-export function hasUpstream({ helm, kustomize }: RegistryEntry): boolean {
-  return Boolean(helm?.defaultRepository || kustomize?.defaultSource || kustomize?.defaultPath);
-}
-
 function payloadOf(ref: ComponentRef, entry: RegistryEntry | undefined): Pick<Install, 'version' | 'chart'> {
   const version = pinnedVersion(ref);
   if (ref.type === 'Kustomize') return { version, chart: `(kustomization ${ref.path || '.'})` };
   if (!isManifestOnly(ref)) return { version, chart: chartName(ref.chart || ref.name) };
-  // An entry may leave its source to the registry. Reading it as manifests at 0.0.0 would hide an unpinned chart.
-  const isChart = ref.source === undefined && !ref.manifestVersion && (ref.chart || (entry && hasUpstream(entry)));
-  if (isChart || (!ref.manifestVersion && (ref.version || ref.tag))) {
+  // Reading it as manifests at 0.0.0 would hide an unpinned chart.
+  if (omitsSource(ref, entry) || (!ref.manifestVersion && (ref.version || ref.tag))) {
     return { version: ref.version || ref.tag || '', ...(ref.chart && { chart: chartName(ref.chart) }) };
   }
   return { version, chart: MANIFESTS };

@@ -22,9 +22,6 @@ function targetOf({ name, source, path = '', tag }: ComponentRef): string {
 
 /** Builds a Kustomize component with the user's own kustomize, or else kubectl. */
 export function buildKustomization(ref: ComponentRef): Manifest {
-  if ('patches' in ref && [ref.patches].flat().some(Boolean)) {
-    throw new InputError(`${ref.name} has patches, which aicr does not apply; put them in its kustomization`);
-  }
   const target = targetOf(ref);
   for (const [program, verb] of BUILDERS) {
     const { error, status, stdout, stderr } = spawnSync(program, [verb, target], { encoding: 'utf8', ...LIMITS });

@@ -155,6 +155,9 @@ it.each([
   { refs: [chart('a', { chart: '--post-renderer=x' })], message: 'a.chart' },
   { refs: [chart('a', { source: 'https://me:secret@example.com' })], message: 'found "https://***@example.com"' },
   { refs: [{ name: 'a' }], message: 'nothing to install' },
+  { refs: [{ name: 'a', chart: 'a', manifestFiles: ['registry.yaml'] }], message: 'a has no source' },
+  { refs: [{ name: 'widget-operator', manifestFiles: ['registry.yaml'] }], message: 'widget-operator has no source' },
+  { refs: [chart('a', { patches: ['x.yaml'] })], message: 'a has patches' },
   {
     refs: [chart('a', { valuesFile: 'x.yaml' }), chart('b', { manifestFiles: ['y.yaml'] })],
     message: /x\.yaml is not in.*\ny\.yaml/,

@@ -1,5 +1,5 @@
-import { type CatalogView, type ComponentUpgrades, defaultNamespace } from '@aicr/schema';
-import { chartName, hasUpstream, type Install, MANIFESTS, type Stack } from '../stack.ts';
+import { type CatalogView, type ComponentUpgrades, defaultNamespace, hasUpstream } from '@aicr/schema';
+import { chartName, type Install, MANIFESTS, type Stack } from '../stack.ts';
 
 /** A component to look for in a cluster. */
 export interface Wanted {
