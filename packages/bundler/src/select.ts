@@ -4,6 +4,7 @@ import {
   type ComponentRef,
   type Constraint,
   collecting,
+  defaultNamespace,
   deploymentOrder,
   expectedOneOf,
   groupBy,
@@ -93,7 +94,9 @@ export function selectComponents(recipe: Recipe, catalog: CatalogView, given: re
   const notes: string[] = [];
   for (const ref of [...all.values()].filter(isEnabled)) {
     const dependencyRefs = ref.dependencyRefs && bundledDependencies(ref, all);
-    bundled.set(ref.name, { ...ref, namespace: ref.namespace ?? ref.name, ...(dependencyRefs && { dependencyRefs }) });
+    const namespace =
+      ref.namespace ?? defaultNamespace(catalog.registry.get(ref.name) ?? { name: ref.name }) ?? ref.name;
+    bundled.set(ref.name, { ...ref, namespace, ...(dependencyRefs && { dependencyRefs }) });
     for (const name of ref.dependencyRefs?.filter((name) => !dependencyRefs?.includes(name)) ?? []) {
       notes.push(`${ref.name} depends on ${name}, which is not in the bundle; it must be in the cluster already`);
     }

@@ -57,6 +57,15 @@ describe('order', () => {
   });
 });
 
+it("puts a component in the recipe's namespace, else the registry's, else one of its name", () => {
+  const refs = [chart('dials'), ...['widget-operator', 'a'].map((name) => chart(name, { namespace: undefined }))];
+  expect(
+    of(refs)
+      .yaml('recipe.yaml')
+      .componentRefs.map(({ namespace }) => namespace),
+  ).toEqual(['dials', 'widgets', 'a']);
+});
+
 describe('a manifest', () => {
   const chartOf = (text) =>
     of([{ name: 'a', manifestFiles: ['m.yaml'] }], { files: { 'components/a/values.yaml': '', 'm.yaml': text } })
