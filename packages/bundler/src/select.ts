@@ -12,6 +12,7 @@ import {
   isEnabled,
   type Problem,
   type Recipe,
+  summarise,
 } from '@aicr/schema';
 import type { Setting } from './values/set.ts';
 
@@ -106,6 +107,12 @@ export function selectComponents(recipe: Recipe, catalog: CatalogView, given: re
   const settings = resolved.filter((setting) => !isSwitch(setting));
   for (const { label, component } of settings) {
     if (!bundled.has(component)) notes.push(`${label} changed nothing, because ${component} is disabled`);
+  }
+  const unregistered = [...bundled.keys()].filter((name) => !catalog.registry.has(name));
+  if (unregistered.length > 0) {
+    notes.push(
+      `the registry lacks ${summarise(unregistered)}, so the bundle has no migrations, CRD upgrades or scheduling for that; pass --data if a catalog of yours has it`,
+    );
   }
   const order = orderOf(bundled, recipe.deploymentOrder);
   const { apiVersion: _, ...rest } = withoutConstraintsOn(

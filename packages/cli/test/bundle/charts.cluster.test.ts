@@ -155,7 +155,7 @@ describe('a Kustomize component', () => {
 
   it.each(['kustomize', 'kubectl'])('is built with %s, and its output is not a template', async (program) => {
     const { stderr, chart } = await bundleWith([program]);
-    expect(stderr).toBe('');
+    expect(stderr).toMatch(/^note: the registry lacks a,.*\n$/);
     expect(await rendered(chart)).toEqual([{ ...configMap, metadata: { name: 'lab-alerts' } }]);
     const files = readTree(chart);
     expect(documentsOf(files['crds/01-kustomized.yaml'])).toEqual([crd('Dial', ['size'])]);

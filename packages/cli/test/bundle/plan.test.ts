@@ -139,6 +139,7 @@ describe('a disabled component', () => {
     expect(bundle.notes).toEqual([
       expect.stringContaining('a depends on b'),
       expect.stringContaining('b:x changed nothing'),
+      expect.stringContaining('the registry lacks a, c,'),
     ]);
   });
 
