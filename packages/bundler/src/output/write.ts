@@ -3,6 +3,7 @@ import {
   chmodSync,
   constants,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -15,7 +16,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { describeSystemError, InputError, summarise } from '@aicr/schema';
+import { describeSystemError, InputError, isFolder, summarise } from '@aicr/schema';
 import type { Files } from '../release.ts';
 import { foldersOf, type Survey, surveyFolder } from './survey.ts';
 
@@ -101,6 +102,14 @@ function replace(target: string, files: Files, survey?: Survey): void {
   tidy();
 }
 
+/** The path itself or the nearest one above it that exists, if that is no folder. */
+function obstacle(path: string): string | undefined {
+  if (isFolder(path)) return undefined;
+  const parent = dirname(path);
+  if (parent !== path && !isFolder(parent)) return obstacle(parent);
+  return lstatSync(path, { throwIfNoEntry: false }) && path;
+}
+
 /**
  * Puts a bundle in `folder`, whole or not at all. The folder must be new, empty or an untouched earlier bundle. With
  * `force` it may hold anything, and what aicr did not write stays.
@@ -108,6 +117,11 @@ function replace(target: string, files: Files, survey?: Survey): void {
 export function writeBundle(folder: string, files: Files, { force = false } = {}): void {
   const refuse = (message: string, cause?: unknown) => new InputError([{ file: folder, message }], { cause });
   try {
+    const blocked = obstacle(resolve(folder));
+    if (blocked)
+      throw refuse(
+        `cannot be written: ${blocked} is ${existsSync(blocked) ? 'a file' : 'a broken link'}, not a folder`,
+      );
     if (!existsSync(resolve(folder))) {
       replace(resolve(folder), files);
       return;

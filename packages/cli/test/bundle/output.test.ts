@@ -53,6 +53,17 @@ describe('the output folder', () => {
     expect(readTree(folder)).toEqual(before);
   });
 
+  it.each([
+    ['file', 'file is a file'],
+    ['file/a/b', 'file is a file'],
+    ['link', 'link is a broken link'],
+  ])('cannot be %s', (path, message) => {
+    const folder = folderWith({ file: 'mine' });
+    symlinkSync('nowhere', join(folder, 'link'));
+    expect(() => writeBundle(join(folder, path), second, { force: true })).toThrow(message);
+    expect(readdirSync(folder)).toEqual(['file', 'link']);
+  });
+
   it('keeps under --force what aicr did not write, and nothing else of the earlier bundle', () => {
     const own = { '.git/HEAD': 'ref', '002-widget-operator/notes.md': 'mine' };
     const folder = folderWith({ ...tree(first), ...own, 'deploy.sh': 'edited' });
