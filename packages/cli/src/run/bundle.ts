@@ -36,7 +36,7 @@ export async function runBundle(flags: BundleFlags, version: string): Promise<Ex
   const bundle = buildBundle(readArtifact(flags.recipe).recipe, loadCatalog({ data: flags.data }), options);
 
   // With a listener, a signal waits until the folder has been replaced.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => {});
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => {});
   writeBundle(output, bundle.files, { force: flags.force });
 
   for (const note of bundle.notes) notice(`note: ${note}`);
