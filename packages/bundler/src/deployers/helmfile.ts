@@ -42,7 +42,10 @@ helmfile --kube-context my-cluster sync
 \`\`\`
 
 Choose a kubeconfig with \`KUBECONFIG\`. helmfile does not pass \`--kubeconfig\` to the hooks that upgrade CRDs, so they
-refuse to run under it. Add \`--selector component=NAME\` to deploy one component.`;
+refuse to run under it. Add \`--selector component=NAME\` to deploy one component.
+
+With Helm 4, add \`--sync-args '--server-side=true --force-conflicts'\`, or an upgrade stops at any field that an operator
+has changed.`;
 
 export const renderHelmfile: Renderer = (releases) => {
   const placements = releases.map(scriptedPlacement);
