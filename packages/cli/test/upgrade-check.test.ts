@@ -208,3 +208,48 @@ it("keeps the text of a precondition's values", async () => {
   const { json } = await aicr(['upgrade-check', '--data', own, ...sides, '-t', 'json']);
   expect(rowOf(json()).requires[0].requirement.in).toEqual(['1.10', 'True', 'off', 3, true]);
 });
+
+describe('between Flux bundles', () => {
+  const fluxBundle = (version, spec, manifest = 'gadget/helmrelease.yaml') =>
+    folderWith({
+      'recipe.yaml': recipeOf({ gadget: version }),
+      'bundle-info.yaml': {
+        apiVersion: 'aicr.run/v1',
+        kind: 'BundleInfo',
+        build: { deployer: 'flux' },
+        layout: { releases: [{ name: 'gadget', manifest }] },
+      },
+      'gadget/helmrelease.yaml': {
+        kind: 'HelmRelease',
+        metadata: { name: 'gadget', namespace: 'flux-system' },
+        spec: { targetNamespace: 'gadget', ...spec },
+      },
+    });
+  const OURS = { releaseName: 'gadget', storageNamespace: 'gadget' };
+
+  it.each(['1.0.0', '1.1.0'])(
+    'never passes a move to %s that would make Flux uninstall the release',
+    async (version) => {
+      const { code, json } = await check(fluxBundle('1.0.0'), fluxBundle(version, OURS), '-t', 'json');
+      expect([code, rowOf(json(), 'gadget')]).toMatchObject([
+        1,
+        {
+          verdict: 'unknown',
+          reason: 'identity-changed',
+          identityChanges: [{ field: 'release', from: 'flux-system/gadget-gadget', to: 'gadget/gadget' }],
+        },
+      ]);
+    },
+  );
+
+  it.each([[{}], [OURS]])('passes a safe move that keeps the release %j', async (spec) => {
+    expect((await check(fluxBundle('1.0.0', spec), fluxBundle('1.1.0', spec))).code).toBe(0);
+  });
+
+  it('reads nothing outside a bundle', async () => {
+    expect(await check(fluxBundle('1.0.0', OURS, '../elsewhere.yaml'), fluxBundle('1.1.0', OURS))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('leads outside'),
+    });
+  });
+});

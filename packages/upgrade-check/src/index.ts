@@ -1,3 +1,4 @@
+export { artifactStack } from './bundle-stack.ts';
 export { type CheckOptions, checkUpgrade, type Side } from './check.ts';
 export { type ClusterSideOptions, clusterSide, readForUpgradeCheck } from './cluster-side.ts';
 export { type Chart, readChart } from './draft/chart.ts';

@@ -2,7 +2,7 @@ import type { Origin, Requirement, Step } from '@aicr/schema';
 import type { Reason, Verdict } from './verdict.ts';
 
 export interface IdentityChange {
-  field: 'namespace' | 'chart';
+  field: 'namespace' | 'chart' | 'release';
   from: string;
   to: string;
 }

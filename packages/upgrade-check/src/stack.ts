@@ -20,6 +20,8 @@ export interface Install {
   /** The chart's name, or what stands in its place. */
   chart?: string;
   source?: string;
+  /** Where Helm stores the release, as `<namespace>/<name>`. */
+  release?: string;
   origin?: Origin;
   /** Why the version cannot be relied on. With `unread`, the cause is a failed read and not the cluster's state. */
   doubt?: { reason: Reason; explanation: string; unread?: boolean };

@@ -2,10 +2,10 @@ import type { Connection } from '@aicr/cluster';
 import { type Catalog, loadCatalog } from '@aicr/resolver';
 import { collecting, DEPLOYERS, InputError, type Problem } from '@aicr/schema';
 import {
+  artifactStack,
   checkUpgrade,
   clusterSide,
   fleetStatus,
-  recipeStack,
   type Side,
   type UpgradeReport,
   unreadReport,
@@ -51,7 +51,7 @@ async function reportFor({ flags, catalog, from, target }: Inputs, connection?: 
   const name = flags.from;
 
   async function sourceSide(): Promise<Side> {
-    if (from.kind === 'artifact') return { name, stack: recipeStack(from.artifact.recipe, catalog) };
+    if (from.kind === 'artifact') return { name, stack: artifactStack(from.artifact, catalog) };
     const options = { name, catalog, recipe: target.recipe, allowEmpty: flags['allow-empty'] };
     if (from.kind === 'snapshot') return clusterSide({ ...options, reader: from.reader, releases: from.inventory() });
     if (!live || !reader) throw new TypeError('--from cluster needs a connection');
@@ -61,7 +61,7 @@ async function reportFor({ flags, catalog, from, target }: Inputs, connection?: 
   return checkUpgrade({
     catalog,
     from: await sourceSide(),
-    to: { name: target.name, stack: recipeStack(target.recipe, catalog), notes: target.notes },
+    to: { name: target.name, stack: artifactStack(target.artifact ?? target, catalog), notes: target.notes },
     reader:
       flags['scan-cluster'] === false ? undefined : (reader ?? (from.kind === 'snapshot' ? from.reader : undefined)),
     deployer: flags.deployer ?? bundledDeployer(from, target),

@@ -1,4 +1,4 @@
-import type { Upgrades } from '@aicr/schema';
+import type { UpgradeRecord, Upgrades } from '@aicr/schema';
 import { explain } from '../match/explain.ts';
 import { judgeMove } from '../match/judge.ts';
 import type { IdentityChange } from '../report.ts';
@@ -8,14 +8,21 @@ import type { Change } from './change.ts';
 const CONSEQUENCE = {
   namespace: 'A release cannot change its namespace, so deploying would install a second copy.',
   chart: 'Another chart may name and own its objects differently, and no record accounts for that.',
+  release:
+    'Flux uninstalls a release whose name or storage namespace changes, and whatever its chart holds goes with it.',
 };
 
 function identityChanges(source: Install, target: Install): IdentityChange[] {
-  return (['namespace', 'chart'] as const).flatMap((field) => {
+  // A release that moves to another namespace is stored elsewhere as a matter of course.
+  const place = source.namespace === target.namespace ? 'release' : 'namespace';
+  return ([place, 'chart'] as const).flatMap((field) => {
     const [from, to] = [source[field], target[field]];
     return from && to && from !== to ? [{ field, from, to }] : [];
   });
 }
+
+const accountsFor = (record: UpgradeRecord | undefined, field: IdentityChange['field']) =>
+  record?.transition.moves?.some((move) => move === field);
 
 export function notesOn(source: Install, target?: Install): string[] {
   const [from, to] = [source.source, target?.source].map((url) => url?.replace(/^oci:\/\/|\/+$/g, ''));
@@ -46,7 +53,7 @@ export function moved(component: string, source: Install, target: Install, upgra
   }
 
   const judgement = judgeMove(upgrades, source.version, target.version);
-  const unaccounted = row.identityChanges.filter(({ field }) => !judgement?.record?.transition.moves?.includes(field));
+  const unaccounted = row.identityChanges.filter(({ field }) => !accountsFor(judgement?.record, field));
   const consequences = unaccounted.map(({ field }) => CONSEQUENCE[field]);
   const identityChanged = {
     verdict: 'unknown',
@@ -60,7 +67,7 @@ export function moved(component: string, source: Install, target: Install, upgra
   const judged = { ...row, verdict, reason, jump, breaking, downgrade };
   if (verdict === 'safe' && unaccounted.length > 0) return { row: { ...judged, ...identityChanged }, judgement };
   const isCovered = (field: IdentityChange['field']) =>
-    judgement.route?.hops.some(({ record }) => record.transition.moves?.includes(field));
+    judgement.route?.hops.some(({ record }) => accountsFor(record, field));
   const notes = [...row.notes, ...unaccounted.flatMap(({ field }) => (isCovered(field) ? [] : [CONSEQUENCE[field]]))];
   return { row: { ...judged, notes, explanation: explain(judgement, source.version, target.version) }, judgement };
 }

@@ -13,7 +13,9 @@ export interface Swap {
   upgrades: Upgrades;
 }
 
-export function replaced({ outgoing, incoming, upgrades }: Swap, source: Install, target: Install): Change {
+export function replaced({ outgoing, incoming, upgrades }: Swap, installed: Install, target: Install): Change {
+  // Two components never share a release.
+  const source = { ...installed, release: undefined };
   const replacement = upgrades.document.replaces as Replacement;
   const undone = replacement.component === incoming;
   const names = { change: 'replaced', from: outgoing, fromVersion: source.version } as const;

@@ -67,5 +67,6 @@ export function installOf(release: InstalledRelease, component: Wanted): Install
   const payload = problem && !chartVersion ? { version: '' } : payloadOf(release, component);
   const doubt = doubtOf(release, component) ?? payload.doubt;
   const notes = attempted && !doubt ? [`A sync to ${attempted} has not completed, and may be partly applied.`] : [];
-  return { ...payload, namespace, origin, doubt, notes };
+  const stored = origin.source === 'helm' ? `${origin.namespace}/${origin.name}` : undefined;
+  return { ...payload, namespace, release: stored, origin, doubt, notes };
 }

@@ -4,7 +4,7 @@ import type { Wanted } from './wanted.ts';
 const MAX_RELEASE_NAME = 53;
 
 /** What Flux calls a release that has a target namespace and no `releaseName`. It cuts a long name and adds a hash. */
-function fluxReleaseName(namespace: string, name: string): string {
+export function fluxReleaseName(namespace: string, name: string): string {
   const full = `${namespace}-${name}`;
   if (full.length <= MAX_RELEASE_NAME) return full;
   // Loaded here, so that a comparison of files never pays for it.
