@@ -56,3 +56,8 @@ export function collecting<T>(problems: Problem[], action: () => T): T | undefin
     return undefined;
   }
 }
+
+/** Throws the flaws of a value that came from no file, if there are any. */
+export function refuseFlaws(flaws: readonly Flaw[]): void {
+  if (flaws.length > 0) throw new InputError(flaws.map(({ path, message }) => ({ field: formatPath(path), message })));
+}

@@ -19,7 +19,7 @@ export interface ValidateOptions {
 }
 
 /** Our name, and Go AICR's, for what every run checks anyway. */
-const COVERED_CHECKS = [READINESS_VALIDATOR, 'operator-health', 'expected-resources', 'gpu-operator-version'];
+export const COVERED_CHECKS = [READINESS_VALIDATOR, 'operator-health', 'expected-resources', 'gpu-operator-version'];
 
 export function podChecksOf(recipe: Recipe): string[] {
   return (recipe.validation?.deployment?.checks ?? []).filter((name) => !COVERED_CHECKS.includes(name));

@@ -1,5 +1,5 @@
 import { RESOURCES, type Reader } from '@aicr/cluster';
-import { type ComponentRef, formatPath, hasContract, InputError, type Recipe, WORKLOAD_KINDS } from '@aicr/schema';
+import { type ComponentRef, hasContract, type Recipe, refuseFlaws, WORKLOAD_KINDS } from '@aicr/schema';
 import { withCauses } from './causes/explain.ts';
 import type { CheckContext } from './checks/check.ts';
 import { checksOf } from './checks/index.ts';
@@ -45,8 +45,7 @@ async function checkCluster({ reader, recipe, rollout }: CheckContext, chosen: r
 
 /** The verdicts alone, from one round of reads. */
 export async function judgeStack(recipe: Recipe, reader: Reader, options: ValidateOptions): Promise<Report> {
-  const flaws = recipeFlaws(recipe, options);
-  if (flaws.length > 0) throw new InputError(flaws.map(({ path, message }) => ({ field: formatPath(path), message })));
+  refuseFlaws(recipeFlaws(recipe, options));
   const components = chosenComponents(recipe, options);
 
   const access = components.flatMap((ref) => checksOf(ref).flatMap((check) => check.access(ref, recipe)));

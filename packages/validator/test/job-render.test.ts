@@ -29,6 +29,28 @@ describe('renderJob', () => {
     expect(plan({}, catalog, 'snapshot', 'another', { image }).name).not.toBe(plan(...args).name);
   });
 
+  it.each([
+    [{ conformance: { checks: ['probe'] } }, 'probe'],
+    [{ deployment: { checks: ['smi'] } }, 'smi'],
+    [{ deployment: { checks: ['operator-health', 'expected-resources'] } }, 'readiness'],
+    [{ deployment: { checks: ['smi'] }, conformance: { checks: ['probe'] }, phase: 'conformance' }, 'probe'],
+    [{ deployment: { checks: ['smi'] }, conformance: { checks: ['probe'] }, validator: 'smi' }, 'smi'],
+    [{ phase: 'conformance' }, 'probe'],
+  ])('takes %j, and a catalog with no header, for the Job of %s', (config, name) => {
+    expect(plan(config, { validators: catalog.validators }, null, 'recipe', { image }).validatorName).toBe(name);
+  });
+
+  it.each([
+    [[catalog, 'recipe'], 'recipeConfigMap: found nothing, expected the name of a ConfigMap'],
+    [[catalog, 'checks/snapshot', 'recipe'], 'snapshotConfigMap: found "checks/snapshot"'],
+    [[undefined, undefined, 'recipe'], 'catalog: found nothing, expected an object'],
+    [[catalogOf({ ...probe, timeout: '2 min' }), undefined, 'recipe'], 'catalog.validators[0].timeout: found "2 min"'],
+    [[catalogOf({ ...probe, image: undefined }), undefined, 'recipe'], 'the required field "image" is missing'],
+    [[catalogOf({ ...probe, env: [{ name: 'AICR_RECIPE_PATH', value: '/x' }] }), undefined, 'recipe'], 'set by aicr'],
+  ])('names the fault in arguments %#', (rest, message) => {
+    expect(() => renderJob({ validator: 'probe' }, ...rest)).toThrow(message);
+  });
+
   it('mounts a snapshot, and names it, only if there is one', () => {
     const [withOne, without] = ['snap', undefined].map((name) => renderJob({}, catalog, name, 'recipe', { image }));
     expect(variables(withOne)).toMatchObject({
@@ -90,7 +112,25 @@ describe('renderJob', () => {
   it.each([
     [{}, {}, 'no aicr image is published'],
     [{}, { image: 'https://example.com/aicr' }, 'expected a reference'],
-    [{}, { image, namespace: 'Checks' }, '"Checks" is not a valid name for a namespace'],
+    [{}, { image, namespace: 'Checks' }, 'options.namespace: found "Checks", expected the name of a namespace'],
+    [{ name: 'probe' }, { image }, 'config.name: unknown field; expected one of validator, phase'],
+    ['probe', { image }, 'config: found "probe", expected an object'],
+    [{ phase: 'perfomance' }, { image }, 'config.phase: found "perfomance"'],
+    [{ wait: {} }, { image }, 'config.wait.timeoutMs: found nothing'],
+    [{}, { image, serviceAccount: 'robot' }, 'options.serviceAccount: unknown field'],
+    [{}, { image, imagePullSecrets: [{ name: 'pull' }] }, 'found an object, expected the name of a Secret'],
+    [{}, { image, resources: { cpu: '2' } }, 'options.resources.cpu: unknown field; expected one of requests, limits'],
+    [
+      { validator: 'prboe' },
+      {},
+      'unknown validator "prboe"; expected one of readiness, probe, smi (did you mean probe?)',
+    ],
+    [
+      { deployment: {}, conformance: { checks: ['probe'] } },
+      { image },
+      'set config.validator to one of readiness, probe',
+    ],
+    [{ conformance: { checks: [] } }, { image }, 'config names no conformance validator'],
     [{ validator: 'prboe', phase: 'conformance' }, {}, 'unknown conformance validator "prboe"; expected probe'],
     [{ validator: 'probe', phase: 'performance' }, {}, 'a validator of the conformance phase'],
     [{ phase: 'performance' }, {}, 'the catalog has no performance validator'],

@@ -13,7 +13,7 @@ const POD_START_MS = 60_000;
 
 export async function validateInCluster(flags: FlagsOf<typeof Validate>): Promise<Report[]> {
   const config = readRunConfig(flags);
-  const options = { ...jobOptions(flags), cleanup: flags.cleanup };
+  const options = jobOptions(flags);
   // Rendered once beforehand, so that bad input is reported as that and not as the trouble of some cluster.
   if (selectValidators(config.recipe, config.catalog, flags.phase).length > 0) renderRun(config, options);
   const timeoutMs = flags.timeout === undefined ? undefined : flags.timeout + (config.wait ? POD_START_MS : 0);
@@ -27,7 +27,13 @@ export async function validateInCluster(flags: FlagsOf<typeof Validate>): Promis
       flags,
       (connection) => {
         const onProgress = (message: string) => notice(`${connection.context}: ${message}`);
-        return runInCluster(connection, config, { ...options, timeoutMs, signal: interruption.signal, onProgress });
+        return runInCluster(connection, config, {
+          ...options,
+          cleanup: flags.cleanup,
+          timeoutMs,
+          signal: interruption.signal,
+          onProgress,
+        });
       },
       unconnectedReport,
     );

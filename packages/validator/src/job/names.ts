@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { InputError, isDnsLabel, isObjectName } from '@aicr/schema';
 
 // A Job's name becomes a label value on its pods, so the limit for labels holds for it too.
 const MAX_NAME_LENGTH = 63;
@@ -19,24 +18,6 @@ export function safeName(...parts: string[]): string {
   const hash = shortHash(parts);
   const stem = words.join('-').slice(0, MAX_NAME_LENGTH - hash.length - 1);
   return [stem.replace(/-$/, ''), hash].filter(Boolean).join('-');
-}
-
-/** These name objects that exist already, so they can be refused but not mended. */
-export function checkNames(
-  options: { namespace?: string; serviceAccountName?: string; imagePullSecrets?: string[] },
-  configMaps: string[],
-): void {
-  const invalid = (kind: string, names: (string | undefined)[], isValid: (name: string) => boolean) =>
-    names.flatMap((name) =>
-      name === undefined || isValid(name) ? [] : { message: `"${name}" is not a valid name for a ${kind}` },
-    );
-  const problems = [
-    ...invalid('namespace', [options.namespace], isDnsLabel),
-    ...invalid('service account', [options.serviceAccountName], isObjectName),
-    ...invalid('pull secret', options.imagePullSecrets ?? [], isObjectName),
-    ...invalid('ConfigMap', configMaps, isObjectName),
-  ];
-  if (problems.length > 0) throw new InputError(problems);
 }
 
 /** On every object of a run. */

@@ -7,9 +7,11 @@ import {
   type ValidatorCatalog,
 } from '@aicr/schema';
 import type { V1EnvVar, V1ResourceRequirements, V1Toleration, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
+import { checkArguments } from './arguments.ts';
+import { chooseValidator, type ValidatorChoice } from './choose.ts';
 import { resolveImage } from './image.ts';
-import { checkNames, runLabels, safeName, shortHash, VALIDATOR_LABEL } from './names.ts';
-import { isReadiness, phaseValidators, podChecksIn, unknownValidator } from './select.ts';
+import { runLabels, safeName, shortHash, VALIDATOR_LABEL } from './names.ts';
+import { isReadiness, podChecksIn } from './select.ts';
 
 /** How the readiness validator judges, as the flags of `aicr validate` would say it. */
 export interface ReadinessSettings {
@@ -20,12 +22,7 @@ export interface ReadinessSettings {
 }
 
 /** Which validator to run. `{}` is aicr's own readiness validator. */
-export interface ValidationConfig extends ReadinessSettings {
-  /** A name from the catalog. `selectValidators` gives those that a recipe asks for. */
-  validator?: string;
-  /** With no `validator`: readiness for the deployment phase, and for another phase its only validator. */
-  phase?: Phase;
-}
+export interface ValidationConfig extends ValidatorChoice, ReadinessSettings {}
 
 export interface JobOptions {
   /** Left to the request that creates the Job if unset. */
@@ -72,18 +69,6 @@ const DEFAULT_TIMEOUT_MS = 300_000;
 const TTL_SECONDS = 3600;
 const DEFAULT_RESOURCES = { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '1', memory: '1Gi' } };
 
-function findValidator({ validator: name, phase }: ValidationConfig, catalog: ValidatorCatalog): Validator {
-  const wanted = phase ?? catalog.validators.find((validator) => validator.name === name)?.phase ?? 'deployment';
-  const candidates = phaseValidators(catalog, wanted);
-  const [first] = candidates;
-  if (name === undefined && first && (isReadiness(first) || candidates.length === 1)) return first;
-  const found = candidates.find((validator) => validator.name === name);
-  if (found) return found;
-  if (name !== undefined) throw new InputError(unknownValidator(name, catalog, wanted));
-  const choices = candidates.map((validator) => validator.name).join(', ');
-  throw new InputError(first ? `name one ${wanted} validator: ${choices}` : `the catalog has no ${wanted} validator`);
-}
-
 function readinessArgs({ components = [], skipRollout, wait }: ReadinessSettings, catalog: ValidatorCatalog): string[] {
   return [
     ...['job', 'run'],
@@ -129,18 +114,18 @@ export function plan(
   recipeConfigMap: string,
   options: JobOptions = {},
 ): JobPlan {
-  const validator = findValidator(config, catalog);
+  checkArguments({ config, catalog, snapshotConfigMap: snapshotConfigMap || undefined, recipeConfigMap, options });
+  const validator = chooseValidator(config, catalog);
   const own = isReadiness(validator);
   const image = (own && options.image) || validator.image;
-  if (!image)
-    throw new InputError('no aicr image is published, so name the one that you built: --image, or options.image');
+  if (!image) {
+    throw new InputError(
+      'the readiness validator runs aicr itself, and no aicr image is published; name the one that you built with --image, or options.image',
+    );
+  }
 
   const { namespace, serviceAccountName, imagePullSecrets, tolerations, nodeSelector } = options;
   const inputs = Object.entries({ recipe: recipeConfigMap, ...(snapshotConfigMap && { snapshot: snapshotConfigMap }) });
-  checkNames(
-    options,
-    inputs.map(([, configMap]) => configMap),
-  );
   const runId = options.runId || shortHash([config, validator, inputs, options]);
   const timeoutMs =
     (parseDurationMs(validator.timeout ?? '') ?? DEFAULT_TIMEOUT_MS) + ((own && config.wait?.timeoutMs) || 0);

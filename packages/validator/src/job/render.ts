@@ -12,7 +12,7 @@ const NON_ROOT_ID = 65532;
  * a service: it reads no cluster and creates nothing.
  *
  * The ConfigMaps are named, and must be in the Job's namespace with the keys `recipe.yaml` and `snapshot.yaml`. The
- * snapshot is optional. Throws an InputError for an unknown validator, a missing image or an invalid name.
+ * snapshot is optional. Throws an InputError for a bad argument.
  *
  * @example
  * const job = renderJob({ phase: 'deployment' }, catalog, undefined, 'my-recipe', {

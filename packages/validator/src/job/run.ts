@@ -85,7 +85,7 @@ async function setUp(
 }
 
 // On Node 20, AbortSignal.any lets a time-out be collected before it fires.
-function withDeadline({ signal, timeoutMs }: RunOptions) {
+function withDeadline(signal: AbortSignal | undefined, timeoutMs: number | undefined) {
   const either = new AbortController();
   const signals = [signal, timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs)].filter(
     (it) => it !== undefined,
@@ -113,10 +113,10 @@ export async function runInCluster(
     const nothing = finding('contract', undefined, errored('no-validators', noValidators(phase)));
     return buildReport(connection.context, [nothing], []);
   }
-  const run = renderRun(config, { ...options, runId: options.runId || randomBytes(5).toString('hex') });
+  const { cleanup = true, onProgress, signal: interruption, timeoutMs, ...jobOptions } = options;
+  const run = renderRun(config, { ...jobOptions, runId: options.runId || randomBytes(5).toString('hex') });
   const created = new CreatedObjects(connection);
-  const { cleanup = true, onProgress } = options;
-  const { signal, release } = withDeadline(options);
+  const { signal, release } = withDeadline(interruption, timeoutMs);
   try {
     return reportOfRun(connection.context, await runJobs(connection, run, created, { signal, onProgress }));
   } finally {

@@ -1,23 +1,21 @@
 import {
   expectedOneOf,
   type Flaw,
-  formatPath,
-  InputError,
   type Phase,
   READINESS_VALIDATOR,
   type Recipe,
+  refuseFlaws,
   VALIDATOR_CATALOG_PATH,
   type Validator,
   type ValidatorCatalog,
 } from '@aicr/schema';
 import { podChecksOf, recipeFlaws } from '../scope.ts';
 
-/** The catalog's validators for a phase. The deployment phase has aicr's own even if the catalog leaves it out. */
-export function phaseValidators({ validators }: ValidatorCatalog, phase: Phase): Validator[] {
-  const listed = validators.filter((validator) => validator.phase === phase);
-  if (phase !== 'deployment') return listed;
-  const own = listed.find(isReadiness) ?? { name: READINESS_VALIDATOR, phase };
-  return [own, ...listed.filter((validator) => !isReadiness(validator))];
+/** The catalog's validators for a phase, or for all. The deployment phase has aicr's own even if the catalog leaves it out. */
+export function phaseValidators({ validators }: ValidatorCatalog, phase?: Phase): Validator[] {
+  const own: Validator = validators.find(isReadiness) ?? { name: READINESS_VALIDATOR, phase: 'deployment' };
+  const all = [own, ...validators.filter((validator) => !isReadiness(validator))];
+  return all.filter((validator) => !phase || validator.phase === phase);
 }
 
 export const isReadiness = ({ name }: Pick<Validator, 'name'>) => name === READINESS_VALIDATOR;
@@ -27,12 +25,12 @@ export function podChecksIn(catalog: ValidatorCatalog): string[] {
   return phaseValidators(catalog, 'deployment').flatMap((validator) => (isReadiness(validator) ? [] : validator.name));
 }
 
-export function unknownValidator(name: string, catalog: ValidatorCatalog, phase: Phase): string {
-  const elsewhere = catalog.validators.find((validator) => validator.name === name);
+export function unknownValidator(name: string, catalog: ValidatorCatalog, phase?: Phase): string {
+  const elsewhere = phaseValidators(catalog).find((validator) => validator.name === name);
   if (elsewhere) return `"${name}" is a validator of the ${elsewhere.phase} phase, not of ${phase}`;
   const known = phaseValidators(catalog, phase).map((validator) => validator.name);
-  if (known.length > 0) return `unknown ${phase} validator "${name}"; ${expectedOneOf(name, known)}`;
-  return `unknown ${phase} validator "${name}"; define it in ${VALIDATOR_CATALOG_PATH} under --data`;
+  const advice = known.length > 0 ? expectedOneOf(name, known) : `define it in ${VALIDATOR_CATALOG_PATH} under --data`;
+  return `unknown ${phase ? `${phase} ` : ''}validator "${name}"; ${advice}`;
 }
 
 /** What keeps a well-formed recipe from being validated in this phase. */
@@ -48,8 +46,7 @@ export function phaseFlaws(recipe: Recipe, catalog: ValidatorCatalog, phase: Pha
 
 /** The validators that a recipe asks for in a phase, in its order. Throws an InputError for an unknown name. */
 export function selectValidators(recipe: Recipe, catalog: ValidatorCatalog, phase: Phase): Validator[] {
-  const flaws = phaseFlaws(recipe, catalog, phase);
-  if (flaws.length > 0) throw new InputError(flaws.map(({ path, message }) => ({ field: formatPath(path), message })));
+  refuseFlaws(phaseFlaws(recipe, catalog, phase));
   const names =
     phase === 'deployment' ? [READINESS_VALIDATOR, ...podChecksOf(recipe)] : recipe.validation?.[phase]?.checks;
   const available = phaseValidators(catalog, phase);
