@@ -43,6 +43,6 @@ it('compiles and runs each program in docs/libraries.md', async () => {
     'not-ready',
     'pass',
     'gpu-ready: 1 to taint',
-    'aicr-readiness-nightly-42',
+    expect.stringMatching(/^aicr-readiness-nightly-42-/),
   ]);
 });

@@ -69,7 +69,7 @@ describe('renderJob', () => {
       nodeSelector: { pool: 'cpu' },
     };
     const job = probeJob({}, { ...placement, image, namespace: 'checks', runId: 'r1', imagePullSecrets: ['pull'] });
-    expect(job.metadata).toMatchObject({ name: 'aicr-probe-r1', namespace: 'checks' });
+    expect(job.metadata).toMatchObject({ name: expect.stringMatching(/^aicr-probe-r1-\w{10}$/), namespace: 'checks' });
     expect(podOf(job)).toMatchObject({ ...placement, imagePullSecrets: [{ name: 'pull' }] });
     expect(containerOf(job).image).toBe(probe.image);
     expect(podOf(job).tolerations).not.toBe(placement.tolerations);
@@ -84,6 +84,12 @@ describe('renderJob', () => {
       requests: { cpu: '4', memory: '64Gi', 'nvidia.com/gpu': '8' },
       limits: { cpu: '4', 'nvidia.com/gpu': '8' },
     });
+  });
+
+  it('tells validator a-b of run c from validator a of run b-c', () => {
+    const both = catalogOf({ ...probe, name: 'a' }, { ...probe, name: 'a-b' });
+    const nameOf = (validator, runId) => plan({ validator }, both, undefined, 'recipe', { runId }).name;
+    expect(nameOf('a-b', 'c')).not.toBe(nameOf('a', 'b-c'));
   });
 
   it('adds the wait to the deadline', () => {
@@ -154,6 +160,13 @@ describe('renderRun', () => {
       expect(one.filter(({ metadata }, index) => metadata.name === other[index].metadata.name)).toEqual([]);
     });
     fc.assert(property, { seed: 6, numRuns: 200 });
+  });
+
+  it('gives a changed recipe a new Job under the same run id', () => {
+    const nameFor = (recipe) => renderRun({ recipe, catalog }, { image, runId: 'nightly' }).jobs[0].job.metadata.name;
+    expect(nameFor({ ...recipe, constraints: [{ name: 'K8s.server.version', value: '>= 9' }] })).not.toBe(
+      nameFor(recipe),
+    );
   });
 
   it('makes no namespace or RBAC where the caller has its own', () => {

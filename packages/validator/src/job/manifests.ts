@@ -32,7 +32,8 @@ function inputConfigMap(input: JobInput, text: string, runId: string, namespace:
   if (bytes > MAX_CONFIG_MAP_BYTES) {
     throw new InputError(`the ${input} is ${Math.ceil(bytes / 1024)} KiB, and a ConfigMap holds at most 1024 KiB`);
   }
-  const metadata = { name: safeName('aicr', input, runId), namespace, labels: runLabels(runId) };
+  // Named for its text, so that a changed recipe gives a new Job under the same run id too.
+  const metadata = { name: safeName('aicr', input, runId, shortHash(text)), namespace, labels: runLabels(runId) };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { [inputKey(input)]: text } } satisfies V1ConfigMap;
 }
 
@@ -62,7 +63,6 @@ export function renderRun(config: RunConfig, options: JobOptions = {}): Rendered
     );
   }
 
-  // A Job cannot be changed, so changed inputs must give it another name.
   const runId = options.runId || shortHash([config, options]);
   const namespace = options.namespace ?? safeName('aicr-validate', runId);
   const labels = runLabels(runId);

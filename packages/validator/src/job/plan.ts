@@ -126,14 +126,16 @@ export function plan(
 
   const { namespace, serviceAccountName, imagePullSecrets, tolerations, nodeSelector } = options;
   const inputs = Object.entries({ recipe: recipeConfigMap, ...(snapshotConfigMap && { snapshot: snapshotConfigMap }) });
-  const runId = options.runId || shortHash([config, validator, inputs, options]);
+  // A Job cannot be changed, and a finished one of the same name would answer for other inputs.
+  const fingerprint = shortHash([config, validator, podChecksIn(catalog), inputs, options]);
+  const runId = options.runId || fingerprint;
   const timeoutMs =
     (parseDurationMs(validator.timeout ?? '') ?? DEFAULT_TIMEOUT_MS) + ((own && config.wait?.timeoutMs) || 0);
 
   return {
     validatorName: validator.name,
     phase: validator.phase,
-    name: safeName('aicr', validator.name, runId),
+    name: safeName('aicr', validator.name, ...(options.runId ? [runId] : []), fingerprint),
     namespace,
     labels: { ...runLabels(runId), [VALIDATOR_LABEL]: safeName(validator.name), 'aicr.run/phase': validator.phase },
     image: resolveImage(image, options.imageRegistry),
