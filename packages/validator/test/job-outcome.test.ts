@@ -9,10 +9,16 @@ it.each([
   [1, 'a\nb\n\nc\r\nd\n', 'failed', 'exited 1: b / c / d'],
   [2, '', 'skipped', 'exited 2'],
   [2, 'panic: nil map\n\ngoroutine 1 [running]:\nmain.main()\n', 'error', 'exited 2: panic: nil map'],
+  [2, 'SIGSEGV: bad\n\ngoroutine 0 gp=0x1 m=0 [idle]:\nf()\n', 'error', 'exited 2: SIGSEGV: bad'],
+  [2, 'goroutine 812 [select]:\nf()\n', 'error', 'exited 2: goroutine 812 [select]: / f()'],
   [3, '', 'error', 'exited 3'],
   [137, '', 'error', 'exited 137'],
 ])('exit %i with %j is %s', (exitCode, log, status, message) => {
   expect(verdictOf({ exitCode, log })).toMatchObject({ status, message });
+});
+
+it.each([0, 1, 2, 137])('exit %i after running out of memory is an error', (exitCode) => {
+  expect(verdictOf({ exitCode, reason: 'OOMKilled', log: '' }).status).toBe('error');
 });
 
 const reportWith = (status) =>

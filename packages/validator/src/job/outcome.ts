@@ -15,8 +15,9 @@ const REPORT_MARK = 'aicr.run/v1 report: ';
 const QUOTED_LINES = 3;
 const QUOTED_CHARACTERS = 500;
 
-// An uncaught panic ends a Go program with exit code 2, which is also the code for a skip.
-const GO_PANIC = /^(panic|fatal error): .*$(?=[\s\S]*^goroutine \d+ )/m;
+// Go's runtime ends a crash with exit code 2, which is also the code for a skip. A long dump can push out its heading.
+const GO_STACK = /^goroutine \d+ .*\]:\r?$/m;
+const GO_HEADING = /^(panic|fatal error|SIG[A-Z]+): .*/m;
 
 /** The readiness Job's last line. A pod's log mixes stdout with stderr, so the report is marked and kept on one line. */
 export function reportLine(report: Report): string {
@@ -44,12 +45,13 @@ export function describeExit({ exitCode, reason, log }: Exit): string {
 
 /** The contract of every validator: 0 passes, 1 fails, 2 skips, and anything else is an error. */
 export function verdictOf(exit: Exit): Verdict {
+  const { exitCode, reason, log } = exit;
   const message = describeExit(exit);
-  if (exit.exitCode === 0) return passed('validator-passed', message);
-  if (exit.exitCode === 1) return failed('validator-failed', message);
-  if (exit.exitCode !== 2) return errored('validator-crashed', message);
-  const panic = GO_PANIC.exec(exit.log)?.[0];
-  return panic
-    ? errored('validator-crashed', describeExit({ ...exit, log: panic }))
-    : skipped('validator-skipped', message);
+  // The kernel may kill only a child, and leave a script to exit with any code.
+  if (reason === 'OOMKilled') return errored('validator-crashed', message);
+  if (exitCode === 0) return passed('validator-passed', message);
+  if (exitCode === 1) return failed('validator-failed', message);
+  if (exitCode !== 2) return errored('validator-crashed', message);
+  if (!GO_STACK.test(log)) return skipped('validator-skipped', message);
+  return errored('validator-crashed', describeExit({ ...exit, log: GO_HEADING.exec(log)?.[0] ?? log }));
 }
