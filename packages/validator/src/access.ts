@@ -1,14 +1,15 @@
-import { enabledComponents, type Recipe } from '@aicr/schema';
+import type { Recipe } from '@aicr/schema';
 import { causeAccess } from './causes/explain.ts';
 import type { Access } from './checks/check.ts';
 import { checksOf } from './checks/index.ts';
 import { isWorkloadKind } from './checks/workloads.ts';
 import { deploymentConstraints } from './constraints/check.ts';
 import { factNamed } from './constraints/facts.ts';
+import { chosenComponents, isChosenConstraint, type ValidateOptions } from './scope.ts';
 
 /** Every read that validating the recipe can need, causes included. Entries may overlap. */
-export function requiredAccess(recipe: Recipe): Access[] {
-  const forChecks = enabledComponents(recipe).flatMap((ref) =>
+export function requiredAccess(recipe: Recipe, options: ValidateOptions = {}): Access[] {
+  const forChecks = chosenComponents(recipe, options).flatMap((ref) =>
     checksOf(ref).flatMap((check) => check.access(ref, recipe)),
   );
   const workloadNamespaces = new Set(
@@ -16,7 +17,9 @@ export function requiredAccess(recipe: Recipe): Access[] {
   );
   return [
     ...forChecks,
-    ...deploymentConstraints(recipe).flatMap(({ name }) => factNamed(name, recipe)?.access ?? []),
+    ...deploymentConstraints(recipe)
+      .filter((constraint) => isChosenConstraint(constraint, recipe, options))
+      .flatMap(({ name }) => factNamed(name, recipe)?.access ?? []),
     ...[...workloadNamespaces].flatMap(causeAccess),
   ];
 }

@@ -1,5 +1,6 @@
 import {
   type ComponentRef,
+  type Constraint,
   enabledComponents,
   expectedOneOf,
   type Flaw,
@@ -8,6 +9,7 @@ import {
   type Recipe,
 } from '@aicr/schema';
 import { constraintFlaws } from './constraints/check.ts';
+import { factNamed } from './constraints/facts.ts';
 
 export interface ValidateOptions {
   /** Only these components, and only the constraints about them. */
@@ -55,4 +57,12 @@ export function chosenComponents(recipe: Recipe, { components: chosen = [] }: Va
     );
   }
   return chosen.length === 0 ? enabled : enabled.filter(({ name }) => chosen.includes(name));
+}
+
+export function isChosenConstraint(
+  { name }: Constraint,
+  recipe: Recipe,
+  { components = [] }: ValidateOptions,
+): boolean {
+  return components.length === 0 || components.includes(factNamed(name, recipe)?.component ?? '');
 }

@@ -4,9 +4,8 @@ import { withCauses } from './causes/explain.ts';
 import type { CheckContext } from './checks/check.ts';
 import { checksOf } from './checks/index.ts';
 import { checkConstraint, deploymentConstraints } from './constraints/check.ts';
-import { factNamed } from './constraints/facts.ts';
 import { buildReport, type Finding, type Report } from './report.ts';
-import { chosenComponents, podChecksOf, recipeFlaws, type ValidateOptions } from './scope.ts';
+import { chosenComponents, isChosenConstraint, podChecksOf, recipeFlaws, type ValidateOptions } from './scope.ts';
 import { errored, finding, skipped } from './verdict.ts';
 
 const NO_CONTRACT = errored(
@@ -24,9 +23,9 @@ async function checkComponent(context: CheckContext, ref: ComponentRef) {
   return { name: ref.name, findings: distinct(findings) };
 }
 
-async function checkCluster({ reader, recipe, rollout }: CheckContext, chosen: readonly string[]): Promise<Finding[]> {
+async function checkCluster({ reader, recipe, rollout }: CheckContext, options: ValidateOptions): Promise<Finding[]> {
   const constraints = deploymentConstraints(recipe).map((constraint) =>
-    chosen.length === 0 || chosen.includes(factNamed(constraint.name, recipe)?.component ?? '')
+    isChosenConstraint(constraint, recipe, options)
       ? checkConstraint(reader, recipe, constraint)
       : finding(
           'constraint',
@@ -55,7 +54,7 @@ export async function judgeStack(recipe: Recipe, reader: Reader, options: Valida
   const context = { reader, recipe, rollout: !options.skipRollout };
   const [judged, findings] = await Promise.all([
     Promise.all(components.map((ref) => checkComponent(context, ref))),
-    checkCluster(context, options.components ?? []),
+    checkCluster(context, options),
   ]);
   return buildReport(reader.context, findings, judged);
 }

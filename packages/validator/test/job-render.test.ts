@@ -169,6 +169,14 @@ describe('renderRun', () => {
     );
   });
 
+  it('grants nothing for a component that was not chosen', () => {
+    const other = { name: 'other', readiness: { namespace: 'other' }, crds: ['widgets.example.com'] };
+    const constraints = [{ name: 'Deployment.other.version', value: '>= 1' }];
+    const wider = { componentRefs: [...recipe.componentRefs, other], constraints };
+    const { jobs } = renderRun({ recipe: wider, catalog, components: ['shop'] }, { image });
+    expect(JSON.stringify(jobs[0].access)).not.toMatch(/other|widgets/);
+  });
+
   it('makes no namespace or RBAC where the caller has its own', () => {
     const run = renderRun({ recipe, catalog }, { image, namespace: 'checks', serviceAccountName: 'robot' });
     expect(runObjects(run).map(({ kind }) => kind)).toEqual(['ConfigMap', 'Job']);

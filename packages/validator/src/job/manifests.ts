@@ -76,7 +76,12 @@ export function renderRun(config: RunConfig, options: JobOptions = {}): Rendered
     const jobOptions = { ...options, runId, namespace };
     const planned = plan(validation, catalog, snapshotMap?.metadata.name, recipeMap.metadata.name, jobOptions);
     if (planned.serviceAccountName) return { validator, access: [], job: renderJobFromPlan(planned) };
-    const access = renderAccess(validator, recipe, { name: planned.name, namespace, labels: planned.labels });
+    const access = renderAccess(
+      validator,
+      recipe,
+      { name: planned.name, namespace, labels: planned.labels },
+      config.components,
+    );
     return { validator, access, job: renderJobFromPlan({ ...planned, serviceAccountName: planned.name }) };
   });
   const shared = [...(options.namespace ? [] : [ownNamespace]), recipeMap, ...(snapshotMap ? [snapshotMap] : [])];

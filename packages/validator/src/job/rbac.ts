@@ -13,8 +13,8 @@ const OWN_NAMESPACE = '$(AICR_NAMESPACE)';
 const sorted = (words: readonly string[]) => [...new Set(words)].sort(compareText);
 
 /** Rules that allow the recipe's reads, and nothing more. */
-function readinessRules(recipe: Recipe): AccessRule[] {
-  const reads = requiredAccess(recipe);
+function readinessRules(recipe: Recipe, components: readonly string[] | undefined): AccessRule[] {
+  const reads = requiredAccess(recipe, { components });
   // With these, `podReader` can tell a namespace that is missing from one that is forbidden.
   const namespaces = reads.flatMap(({ namespace }): Access[] =>
     namespace ? [{ resource: RESOURCES.Namespace, verbs: ['get'], names: [namespace] }] : [],
@@ -35,7 +35,7 @@ function readinessRules(recipe: Recipe): AccessRule[] {
   });
 }
 
-export interface Account {
+interface Account {
   name: string;
   namespace: string;
   labels?: Record<string, string>;
@@ -43,11 +43,16 @@ export interface Account {
 
 /**
  * A service account, with the roles and bindings that a validator needs: for readiness, only the reads of the recipe's
- * checks; for any other, the rules that its catalog entry declares.
+ * checks, or of those of `components`; for any other, the rules that its catalog entry declares.
  */
-export function renderAccess(validator: Validator, recipe: Recipe, account: Account): KubernetesObject[] {
+export function renderAccess(
+  validator: Validator,
+  recipe: Recipe,
+  account: Account,
+  components?: readonly string[],
+): KubernetesObject[] {
   const { name, namespace: home, labels } = account;
-  const rules = isReadiness(validator) ? readinessRules(recipe) : (validator.rules ?? []);
+  const rules = isReadiness(validator) ? readinessRules(recipe, components) : (validator.rules ?? []);
   const placed = rules.flatMap(({ namespaces = [undefined], apiGroups, resources, resourceNames, verbs }) =>
     namespaces.map((namespace) => ({
       namespace: namespace === OWN_NAMESPACE ? home : namespace,
