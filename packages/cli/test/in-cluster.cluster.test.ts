@@ -257,7 +257,7 @@ describe("a catalog's validators", () => {
       ['fails', 'failed', 'exited 1: 12 GB/s is too slow'],
       ['skips', 'skipped', 'exited 2: no GPUs'],
       ['crashes', 'error', 'exited 7'],
-      ['hangs', 'error', expect.stringContaining('timeout')],
+      ['hangs', 'error', expect.stringMatching(/catalog's timeout \(.+\)/)],
       ['undeclared', 'failed', expect.stringContaining('Forbidden')],
       ['declared', 'passed', expect.stringContaining('configmap/scratch created')],
     ]);

@@ -51,7 +51,7 @@ it.each([
     job(condition('FailureTarget', { reason: 'DeadlineExceeded' })),
     pod(exitZero),
     [],
-    'lost timeout',
+    'expired',
   ],
   ['exits 0 when evicted', job(), pod(exitZero, { conditions: [condition('DisruptionTarget')] }), [], 'lost job-lost'],
   ['exits 0 when deleted', job(), pod(exitZero, {}, { deletionTimestamp: 'now' }), [], 'lost job-lost'],
@@ -64,6 +64,11 @@ it.each([
 ])('a Job that %s', (_, job, pod, events, expected) => {
   const state = jobState(job, pod, events);
   expect([state.is, state.verdict?.reason].filter(Boolean).join(' ')).toBe(expected);
+});
+
+it('says what keeps a pod from starting', () => {
+  const events = [{ reason: 'FailedMount', message: 'configmap "recipe" not found' }];
+  expect(jobState(job(), pod(), events).doing).toBe('waiting for its pod to start: configmap "recipe" not found');
 });
 
 it('takes a refusal for absence only where the namespace is known to be missing', async () => {

@@ -66,6 +66,7 @@ export async function followJob(
     await options.onTick?.();
     const state = await look(connection.reader({ signal }), name, namespace).catch(whileUnreachable);
     if (signal?.aborted) break;
+    if (state.is === 'expired') return errored('timeout', `it did not finish within the catalog's timeout (${doing})`);
     if (state.is === 'lost') return state.verdict;
     if (state.is === 'exited') {
       const log = await connection.writer

@@ -12,6 +12,8 @@ export interface KubeEvent extends KubeObject {
 
 export type JobState =
   | { is: 'exited'; pod: string; exit: Exit }
+  /** The Job controller has stopped it at its deadline. */
+  | { is: 'expired' }
   /** It will never give an answer. */
   | { is: 'lost'; verdict: Verdict }
   /** It cannot start. That may mend itself, so it counts only once it has lasted `graceMs`. */
@@ -27,6 +29,8 @@ const SCHEDULING_GRACE_MS = 12_000;
 const SCALE_UP_REASONS = ['TriggeredScaleUp', 'Nominated'];
 
 const START_ERRORS = ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError'];
+
+const SETBACK_REASONS = ['FailedMount', 'FailedCreatePodSandBox'];
 
 const containerOf = (pod: Pod | undefined) =>
   pod?.status?.containerStatuses?.find(({ name }) => name === CONTAINER_NAME)?.state;
@@ -55,7 +59,9 @@ function pendingState(pod: Pod | undefined, events: readonly KubeEvent[]): JobSt
   const { reason: waitingReason = '', message: detail } = containerOf(pod)?.waiting ?? {};
   if (reason === 'image-pull') return stuck(reason, detail ? `${message}: ${detail}` : message);
   if (START_ERRORS.includes(waitingReason)) return stuck('cannot-start', message);
-  return { is: 'under-way', doing: 'waiting for its pod to start' };
+  // The kubelet tries these again and they often pass, so they explain the wait but do not end it.
+  const setback = events.findLast((event) => SETBACK_REASONS.includes(event.reason ?? ''));
+  return { is: 'under-way', doing: `waiting for its pod to start${setback ? `: ${setback.message}` : ''}` };
 }
 
 /** `events` are those of the pod, or of the Job while it has none. */
@@ -69,7 +75,7 @@ export function jobState(
 
   const failure = ['Failed', 'FailureTarget'].map((type) => conditionOf(job, type)).find((it) => it?.status === 'True');
   // A container that is told to stop may exit with any code, 0 included, and none of them is an answer.
-  if (failure?.reason === 'DeadlineExceeded') return lost('timeout', "it did not finish within the catalog's timeout");
+  if (failure?.reason === 'DeadlineExceeded') return { is: 'expired' };
   const disruption = conditionOf(pod, 'DisruptionTarget');
   if (disruption?.status === 'True')
     return lost('job-lost', `its pod was evicted: ${disruption.message ?? disruption.reason}`);

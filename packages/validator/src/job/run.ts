@@ -52,7 +52,11 @@ async function runJobs(
 ): Promise<Outcomes> {
   const { signal, onProgress } = options;
   const outcomes: Outcomes = new Map();
-  const setUpFailure = await setUp(connection, run, created, signal).catch(unreadable);
+  const setUpFailure = await setUp(connection, run, created, signal).catch((error) => {
+    const verdict = unreadable(error);
+    // A reader calls every abort a time-out.
+    return signal?.aborted ? abortVerdict(signal, 'not started') : verdict;
+  });
   for (const { validator, access, job } of run.jobs) {
     const runOne = async () => {
       await created.create([...access, job], signal);
