@@ -177,6 +177,7 @@ describe('a run that cannot finish', () => {
   it('cleans up at --timeout', async () => {
     await cluster.kubelet.set('pending', isValidator);
     expect(reasonOf(await inCluster(small, '--timeout=2s'))).toMatchObject({ code: 3, reason: 'timeout' });
+    expect(await leftBehind()).toBe('');
   });
 
   it('notices that its Job was deleted', async () => {
@@ -236,6 +237,11 @@ describe("a catalog's validators", () => {
         ],
       },
     ),
+    validator('unpullable', 'true', { image: 'registry.example.com/absent:1', phase: 'performance' }),
+    validator('alone', `${kubectl} get pods -n strict -o name`, {
+      phase: 'performance',
+      rules: [{ apiGroups: [''], resources: ['pods'], verbs: ['list'], namespaces: ['strict'] }],
+    }),
     validator('check-nvidia-smi', 'exit 1', { phase: 'deployment' }),
   ];
   const data = folderWith({
@@ -248,7 +254,7 @@ describe("a catalog's validators", () => {
 
   it('answer by exit code, and may do only what they declare', async () => {
     const run = await conformance(
-      validators.slice(0, -1).map(({ name }) => name),
+      validators.filter(({ phase }) => phase === 'conformance').map(({ name }) => name),
       '--snapshot',
       join(data, 'snapshot.json'),
     );
@@ -262,6 +268,16 @@ describe("a catalog's validators", () => {
       ['declared', 'passed', expect.stringContaining('configmap/scratch created')],
     ]);
     expect(run.code).toBe(1);
+  });
+
+  it('start only once the pod of one that was given up on is gone', async () => {
+    await cluster.kubelet.set('unpullable', 'registry.example.com/absent:1');
+    const recipe = { ...small, validation: { performance: { checks: ['unpullable', 'alone'] } } };
+    const run = await startJobs(recipe, '--phase=performance', '--data', data).done;
+    expect(run.json().findings).toMatchObject([
+      { reason: 'image-pull' },
+      { message: expect.stringMatching(/^exited 0: pod\/aicr-alone-\S+$/) },
+    ]);
   });
 
   it.each([[[]], [['skips']]])('do not pass a phase with the checks %j', async (checks) => {

@@ -71,10 +71,18 @@ export class CreatedObjects {
     }
   }
 
-  /** Removes everything, and waits a while for the namespace to go. Resolves to what went wrong. */
+  /** Removes everything, and waits a while for what goes slowly. Resolves to what went wrong. */
   async remove(): Promise<string[]> {
+    return this.#remove([...this.#created].reverse());
+  }
+
+  /** Removes one Job and its pod ahead of the rest. If that fails, `remove` tries again and reports it. */
+  async removeJob(job: KubernetesObject): Promise<void> {
+    if (this.#created.has(job)) await this.#remove([job]);
+  }
+
+  async #remove(objects: KubernetesObject[]): Promise<string[]> {
     const signal = AbortSignal.timeout(REMOVAL_TIMEOUT_MS);
-    const objects = [...this.#created].reverse();
     const failures = await mapConcurrent(objects, CONCURRENCY, (object) => {
       const { name = '', namespace } = object.metadata ?? {};
       return this.#persist(signal, () =>
@@ -82,10 +90,22 @@ export class CreatedObjects {
       );
     });
     const problems = failures.flatMap((failure) => failure ?? []);
-    const name = objects.find(({ kind }) => kind === 'Namespace')?.metadata?.name;
-    if (!name || problems.length > 0) return problems;
-    const isGone = async () => !(await this.#connection.reader({ signal }).get(RESOURCES.Namespace, name));
-    return (await this.#persist(signal, isGone)) ? [`namespace ${name} is still being deleted`] : [];
+    if (problems.length > 0) return problems;
+    const lingering = await mapConcurrent(objects, CONCURRENCY, (object) => this.#awaitRemoval(object, signal));
+    return lingering.flatMap((problem) => problem ?? []);
+  }
+
+  async #awaitRemoval({ kind, metadata }: KubernetesObject, signal: AbortSignal): Promise<string | undefined> {
+    const { name = '', namespace } = metadata ?? {};
+    const reader = () => this.#connection.reader({ signal });
+    if (kind === 'Namespace') {
+      const isGone = async () => !(await reader().get(RESOURCES.Namespace, name));
+      return (await this.#persist(signal, isGone)) && `namespace ${name} is still being deleted`;
+    }
+    if (kind !== 'Job') return undefined;
+    const labelSelector = `batch.kubernetes.io/job-name=${name}`;
+    const hasNoPod = async () => !(await reader().list(RESOURCES.Pod, { namespace, labelSelector }))?.length;
+    return (await this.#persist(signal, hasNoPod)) && `the pod of Job ${name} may still be running`;
   }
 
   /** Repeats `attempt` until it gives true, through an outage too. Resolves to the reason if it never does. */

@@ -55,6 +55,7 @@ export interface JobPlan extends Omit<JobOptions, 'runId' | 'imageRegistry'> {
   volumeMounts: V1VolumeMount[];
   resources: V1ResourceRequirements;
   readOnlyRootFilesystem: boolean;
+  terminationGracePeriodSeconds?: number;
   deadlineSeconds: number;
   ttlSeconds: number;
 }
@@ -147,6 +148,8 @@ export function plan(
     resources: resourcesOf(validator, options.resources),
     // Only our own image is known to write nothing.
     readOnlyRootFilesystem: own,
+    // As a container's first process Node ignores SIGTERM, and ours has nothing to tidy up.
+    terminationGracePeriodSeconds: own ? 1 : undefined,
     deadlineSeconds: Math.ceil(timeoutMs / 1000),
     ttlSeconds: TTL_SECONDS,
     serviceAccountName,

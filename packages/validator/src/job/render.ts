@@ -48,6 +48,7 @@ export function renderJobFromPlan(plan: JobPlan): V1Job {
         metadata: { labels },
         spec: {
           restartPolicy: 'Never',
+          terminationGracePeriodSeconds: plan.terminationGracePeriodSeconds,
           serviceAccountName: plan.serviceAccountName,
           imagePullSecrets: plan.imagePullSecrets?.map((secret) => ({ name: secret })),
           nodeSelector: plan.nodeSelector,

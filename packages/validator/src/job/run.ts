@@ -50,7 +50,7 @@ async function runJobs(
   created: CreatedObjects,
   options: RunOptions,
 ): Promise<Outcomes> {
-  const { signal, onProgress } = options;
+  const { signal, onProgress, cleanup } = options;
   const outcomes: Outcomes = new Map();
   const setUpFailure = await setUp(connection, run, created, signal).catch((error) => {
     const verdict = unreadable(error);
@@ -67,7 +67,11 @@ async function runJobs(
         onTick: () => created.createDeferred(signal),
       });
     };
-    outcomes.set(validator.name, setUpFailure ?? (await runOne().catch(unreadable)));
+    const outcome = setUpFailure ?? (await runOne().catch(unreadable));
+    outcomes.set(validator.name, outcome);
+    // A pod that was given up on may start after all, and take the GPUs of the next validator.
+    const isAbandoned = 'status' in outcome && outcomes.size < run.jobs.length && !signal?.aborted;
+    if (isAbandoned && cleanup) await created.removeJob(job);
   }
   return outcomes;
 }
@@ -99,7 +103,7 @@ function withDeadline(signal: AbortSignal | undefined, timeoutMs: number | undef
 }
 
 function removalCommand({ runId }: RenderedRun): string {
-  const kinds = 'job,configmap,serviceaccount,rolebinding,role,clusterrolebinding,clusterrole,namespace';
+  const kinds = 'job,pod,configmap,serviceaccount,rolebinding,role,clusterrolebinding,clusterrole,namespace';
   return `kubectl delete ${kinds} -A -l ${RUN_LABEL}=${safeName(runId)}`;
 }
 
@@ -122,7 +126,7 @@ export async function runInCluster(
   const created = new CreatedObjects(connection);
   const { signal, release } = withDeadline(interruption, timeoutMs);
   try {
-    return reportOfRun(connection.context, await runJobs(connection, run, created, { signal, onProgress }));
+    return reportOfRun(connection.context, await runJobs(connection, run, created, { signal, onProgress, cleanup }));
   } finally {
     release();
     if (created.size > 0 && cleanup) {
