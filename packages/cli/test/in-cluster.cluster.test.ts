@@ -82,6 +82,18 @@ describe('the readiness Job', () => {
     expect(run.json()).toMatchObject({ status: 'not-ready', summary: { errors: 0, components: 4 } });
   });
 
+  it('fails a namespace that is being deleted, and says why it cannot look inside', async () => {
+    const metadata = { name: 'leaving', finalizers: ['example.com/hold'] };
+    await cluster.apply([{ ...namespace('leaving'), metadata }]);
+    await cluster.kubectl(['delete', 'namespace', 'leaving', '--wait=false']);
+    const run = await inCluster({ componentRefs: [component('leaving')] });
+    const [first, ...rest] = run.json().components[0].findings;
+    expect([run.code, first.reason]).toEqual([1, 'terminating']);
+    expect(new Set(rest.map(({ message }) => message.split('; ').at(-1)))).toEqual(
+      new Set(['namespace leaving is being deleted, so it holds no Role for the Job']),
+    );
+  });
+
   it('waits for a stack whose namespace comes later', async () => {
     const run = startJobs({ componentRefs: [component('late')] }, '--image', IMAGE, '--wait', '--timeout=1m');
     await said(run, 'readiness: running');
@@ -324,4 +336,14 @@ it('rides out an API server restart', async () => {
   await cluster.restartApiServer();
   await cluster.kubelet.reset();
   expect((await run.done).code).toBe(0);
+});
+
+it('a Job that was applied before its stack passes once the same output is applied again', async () => {
+  const recipe = saved({ componentRefs: [component('fresh')] });
+  const { stdout: input } = await aicr(['job', 'render', '-r', recipe, '--image', IMAGE, '-n', 'strict', '--wait']);
+  onTestFinished(() => cluster.kubectl(['delete', '--ignore-not-found', '-f', '-'], { input }).then(() => {}));
+  expect((await cluster.run('kubectl', ['apply', '-f', '-'], { input })).stderr).toContain('"fresh" not found');
+  await cluster.apply([namespace('fresh'), workload('Deployment', 'fresh', 'web')]);
+  await cluster.kubectl(['apply', '-f', '-'], { input });
+  await cluster.kubectl(['wait', 'job', '--all', '-n', 'strict', '--for=condition=Complete', '--timeout=90s']);
 });

@@ -75,6 +75,6 @@ it('takes a refusal for absence only where the namespace is known to be missing'
   const refuse = () => Promise.reject(new ClusterError('forbidden', 'no'));
   const list = (getNamespace) => podReader({ list: refuse, get: getNamespace }).list({}, { namespace: 'shop' });
   await expect(list(async () => undefined)).resolves.toEqual([]);
-  await expect(list(async () => ({}))).rejects.toThrow('no');
+  await expect(list(async () => ({ metadata: {} }))).rejects.toThrow(/^no; .*apply them again/);
   await expect(list(refuse)).rejects.toThrow('no');
 });

@@ -12,9 +12,14 @@ export function podReader(reader: Reader): Reader {
       return await read;
     } catch (error) {
       if (!namespace || !(error instanceof ClusterError) || error.reason !== 'forbidden') throw error;
-      const mayExist = await reader.get(RESOURCES.Namespace, namespace).catch(() => true);
-      if (mayExist) throw error;
-      return nothing;
+      const found = await reader.get(RESOURCES.Namespace, namespace).catch(() => {
+        throw error;
+      });
+      if (!found) return nothing;
+      const cause = found.metadata.deletionTimestamp
+        ? `namespace ${namespace} is being deleted, so it holds no Role for the Job`
+        : `if namespace ${namespace} was created after the Job's Roles were applied, apply them again`;
+      throw new ClusterError('forbidden', `${error.message}; ${cause}`, { cause: error });
     }
   }
   return {
