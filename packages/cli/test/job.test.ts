@@ -45,6 +45,31 @@ it('lint reports a broken validator catalog', async () => {
   });
 });
 
+it("lint reports an overlay's checks that nothing would run", async () => {
+  const validation = {
+    deployment: { checks: ['operator-health', 'smi'] },
+    conformance: { checks: ['probe', 'prboe'] },
+  };
+  const data = folderWith({
+    'validators/catalog.yaml': {
+      apiVersion: 'aicr.run/v1',
+      kind: 'ValidatorCatalog',
+      validators: [{ name: 'probe', phase: 'conformance', image: 'example.com/probe:1' }],
+    },
+    'overlays/site.yaml': {
+      apiVersion: 'aicr.run/v1',
+      kind: 'RecipeMetadata',
+      metadata: { name: 'site' },
+      spec: { criteria: { service: 'eks' }, validation },
+    },
+  });
+  const run = await aicr(['lint', '--data', data, '--format=json']);
+  expect(run.json().problems).toMatchObject([
+    { file: expect.stringContaining('site.yaml'), field: 'spec.validation.deployment.checks[1]' },
+    { file: expect.stringContaining('site.yaml'), field: 'spec.validation.conformance.checks[1]' },
+  ]);
+});
+
 it.each([
   { when: 'a missing recipe', args: ['job', 'run'], path: 'absent.yaml' },
   { when: 'a file that is no recipe', args: ['job', 'run'], path: 'broken/validators/catalog.yaml' },

@@ -7,6 +7,7 @@ import {
   InputError,
   READINESS_VALIDATOR,
   type Recipe,
+  type Validation,
 } from '@aicr/schema';
 import { constraintFlaws } from './constraints/check.ts';
 import { factNamed } from './constraints/facts.ts';
@@ -27,10 +28,9 @@ export function podChecksOf(recipe: Recipe): string[] {
   return (recipe.validation?.deployment?.checks ?? []).filter((name) => !COVERED_CHECKS.includes(name));
 }
 
-/** What keeps a well-formed recipe from being validated. */
-export function recipeFlaws(recipe: Recipe, { podChecks = [] }: ValidateOptions = {}): Flaw[] {
+export function deploymentCheckFlaws(validation: Validation | undefined, podChecks: readonly string[]): Flaw[] {
   const known = [...new Set([...COVERED_CHECKS, 'check-nvidia-smi', ...podChecks])];
-  const flaws = (recipe.validation?.deployment?.checks ?? []).flatMap((name, index): Flaw[] =>
+  return (validation?.deployment?.checks ?? []).flatMap((name, index): Flaw[] =>
     known.includes(name)
       ? []
       : [
@@ -40,6 +40,11 @@ export function recipeFlaws(recipe: Recipe, { podChecks = [] }: ValidateOptions 
           },
         ],
   );
+}
+
+/** What keeps a well-formed recipe from being validated. */
+export function recipeFlaws(recipe: Recipe, { podChecks = [] }: ValidateOptions = {}): Flaw[] {
+  const flaws = deploymentCheckFlaws(recipe.validation, podChecks);
   if (enabledComponents(recipe).length === 0)
     flaws.push({ path: ['componentRefs'], message: 'no component is enabled, so there is nothing to validate' });
   return [...flaws, ...constraintFlaws(recipe)];

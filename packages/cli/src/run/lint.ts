@@ -1,6 +1,7 @@
 import { type CatalogRule, catalogPins, lintCatalog } from '@aicr/resolver';
-import { escapeMarkdown, formatProblem, plural, readValidatorCatalog } from '@aicr/schema';
+import { escapeMarkdown, formatProblem, plural } from '@aicr/schema';
 import { lintUpgrades } from '@aicr/upgrade-check';
+import { lintValidators } from '@aicr/validator/job';
 import { catalogOptions, type FlagsOf, REPORT_FORMATS } from '../commands/flags.ts';
 import type { Lint } from '../commands/lint.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
@@ -9,12 +10,10 @@ import { notice } from '../print/notice.ts';
 import { chooseFormat, isStdout, serialise, writeResult } from '../print/output.ts';
 import { joinLines } from '../print/table.ts';
 
-const validatorsLoad: CatalogRule = ({ files }) => {
-  readValidatorCatalog(files);
-  return [];
-};
-
-const RULES: CatalogRule[] = [validatorsLoad, (catalog) => lintUpgrades(catalog, catalogPins(catalog))];
+const RULES: CatalogRule[] = [
+  ({ files, overlays }) => lintValidators(files, overlays.values()),
+  (catalog) => lintUpgrades(catalog, catalogPins(catalog)),
+];
 
 export async function runLint(flags: FlagsOf<typeof Lint>): Promise<ExitCode> {
   const { catalog, problems } = lintCatalog({ ...catalogOptions(flags), standalone: flags.standalone }, RULES);

@@ -1,4 +1,5 @@
 export { followJob } from './follow.ts';
+export { lintValidators } from './lint.ts';
 export { type RenderedRun, type RunConfig, renderRun, runObjects } from './manifests.ts';
 export { type Exit, reportLine, reportOf, verdictOf } from './outcome.ts';
 export {

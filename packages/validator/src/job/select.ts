@@ -6,10 +6,11 @@ import {
   type Recipe,
   refuseFlaws,
   VALIDATOR_CATALOG_PATH,
+  type Validation,
   type Validator,
   type ValidatorCatalog,
 } from '@aicr/schema';
-import { podChecksOf, recipeFlaws } from '../scope.ts';
+import { deploymentCheckFlaws, podChecksOf, recipeFlaws } from '../scope.ts';
 
 /** The catalog's validators for a phase, or for all. The deployment phase has aicr's own even if the catalog leaves it out. */
 export function phaseValidators({ validators }: ValidatorCatalog, phase?: Phase): Validator[] {
@@ -33,15 +34,21 @@ export function unknownValidator(name: string, catalog: ValidatorCatalog, phase?
   return `unknown ${phase ? `${phase} ` : ''}validator "${name}"; ${advice}`;
 }
 
-/** What keeps a well-formed recipe from being validated in this phase. */
-export function phaseFlaws(recipe: Recipe, catalog: ValidatorCatalog, phase: Phase): Flaw[] {
-  if (phase === 'deployment') return recipeFlaws(recipe, { podChecks: podChecksIn(catalog) });
+/** The names in one phase's `checks` that nothing would run. */
+export function checkFlaws(validation: Validation | undefined, catalog: ValidatorCatalog, phase: Phase): Flaw[] {
+  if (phase === 'deployment') return deploymentCheckFlaws(validation, podChecksIn(catalog));
   const known = new Set(phaseValidators(catalog, phase).map(({ name }) => name));
-  return (recipe.validation?.[phase]?.checks ?? []).flatMap((name, index) =>
+  return (validation?.[phase]?.checks ?? []).flatMap((name, index) =>
     known.has(name)
       ? []
       : { path: ['validation', phase, 'checks', index], message: unknownValidator(name, catalog, phase) },
   );
+}
+
+/** What keeps a well-formed recipe from being validated in this phase. */
+export function phaseFlaws(recipe: Recipe, catalog: ValidatorCatalog, phase: Phase): Flaw[] {
+  if (phase === 'deployment') return recipeFlaws(recipe, { podChecks: podChecksIn(catalog) });
+  return checkFlaws(recipe.validation, catalog, phase);
 }
 
 /** The validators that a recipe asks for in a phase, in its order. Throws an InputError for an unknown name. */
