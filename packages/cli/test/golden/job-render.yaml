@@ -11,7 +11,7 @@ metadata:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: aicr-recipe-nightly
+  name: aicr-recipe-nightly-d925221d23
   namespace: aicr-validate-nightly
   labels:
     app.kubernetes.io/name: aicr
@@ -30,7 +30,7 @@ data:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: aicr-readiness-nightly
+  name: aicr-readiness-nightly-79b2a43968
   namespace: aicr-validate-nightly
   labels:
     app.kubernetes.io/name: aicr
@@ -42,7 +42,7 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
   labels:
     app.kubernetes.io/name: aicr
     app.kubernetes.io/component: validation
@@ -76,7 +76,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
   labels:
     app.kubernetes.io/name: aicr
     app.kubernetes.io/component: validation
@@ -86,16 +86,16 @@ metadata:
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
 subjects:
   - kind: ServiceAccount
-    name: aicr-readiness-nightly
+    name: aicr-readiness-nightly-79b2a43968
     namespace: aicr-validate-nightly
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
   namespace: shop
   labels:
     app.kubernetes.io/name: aicr
@@ -124,7 +124,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
   namespace: shop
   labels:
     app.kubernetes.io/name: aicr
@@ -135,16 +135,16 @@ metadata:
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: aicr:aicr-validate-nightly:aicr-readiness-nightly
+  name: aicr:aicr-validate-nightly:aicr-readiness-nightly-79b2a43968
 subjects:
   - kind: ServiceAccount
-    name: aicr-readiness-nightly
+    name: aicr-readiness-nightly-79b2a43968
     namespace: aicr-validate-nightly
 ---
 apiVersion: batch/v1
 kind: Job
 metadata:
-  name: aicr-readiness-nightly
+  name: aicr-readiness-nightly-79b2a43968
   namespace: aicr-validate-nightly
   labels:
     app.kubernetes.io/name: aicr
@@ -166,7 +166,8 @@ spec:
         aicr.run/phase: deployment
     spec:
       restartPolicy: Never
-      serviceAccountName: aicr-readiness-nightly
+      terminationGracePeriodSeconds: 1
+      serviceAccountName: aicr-readiness-nightly-79b2a43968
       nodeSelector:
         pool: cpu
       tolerations:
@@ -184,7 +185,7 @@ spec:
       volumes:
         - name: recipe
           configMap:
-            name: aicr-recipe-nightly
+            name: aicr-recipe-nightly-d925221d23
       containers:
         - name: validator
           image: registry.example.com/aicr:test
