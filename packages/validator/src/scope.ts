@@ -24,8 +24,10 @@ export interface ValidateOptions {
 /** Our name, and Go AICR's, for what every run checks anyway. */
 export const COVERED_CHECKS = [READINESS_VALIDATOR, 'operator-health', 'expected-resources', 'gpu-operator-version'];
 
-export function podChecksOf(recipe: Recipe): string[] {
-  return (recipe.validation?.deployment?.checks ?? []).filter((name) => !COVERED_CHECKS.includes(name));
+export function podChecksOf(recipe: Recipe, { podChecks = [] }: ValidateOptions): string[] {
+  return (recipe.validation?.deployment?.checks ?? []).filter(
+    (name) => podChecks.includes(name) || !COVERED_CHECKS.includes(name),
+  );
 }
 
 export function deploymentCheckFlaws(validation: Validation | undefined, podChecks: readonly string[]): Flaw[] {

@@ -35,7 +35,7 @@ async function checkCluster({ reader, recipe, rollout }: CheckContext, options: 
   );
   return distinct([
     ...(await Promise.all(constraints)),
-    ...podChecksOf(recipe).map((name) =>
+    ...podChecksOf(recipe, options).map((name) =>
       finding('contract', { kind: 'Check', name }, skipped('needs-pod', 'needs a pod in the cluster')),
     ),
     ...(rollout ? [] : [finding('rollout', undefined, skipped('turned-off', 'rollouts were not judged'))]),

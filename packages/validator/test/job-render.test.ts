@@ -203,6 +203,19 @@ it.each([
   expect(selected.map(({ name }) => name)).toEqual(names);
 });
 
+it.each([
+  ['ghcr.io/nvidia/aicr-validators/deployment:latest', ['readiness']],
+  ['example.com/our-own-health:1', ['readiness', 'operator-health']],
+])('operator-health with the image %s selects %j', (image, names) => {
+  const asking = { ...recipe, validation: { deployment: { checks: ['operator-health'] } } };
+  const selected = selectValidators(
+    asking,
+    catalogOf({ name: 'operator-health', phase: 'deployment', image }),
+    'deployment',
+  );
+  expect(selected.map(({ name }) => name)).toEqual(names);
+});
+
 it('allows only the named workloads, each under its own kind', () => {
   const workloads = [
     { kind: 'DaemonSet', name: 'agent' },

@@ -10,7 +10,7 @@ import {
   type Validator,
   type ValidatorCatalog,
 } from '@aicr/schema';
-import { deploymentCheckFlaws, podChecksOf, recipeFlaws } from '../scope.ts';
+import { COVERED_CHECKS, deploymentCheckFlaws, podChecksOf, recipeFlaws } from '../scope.ts';
 
 /** The catalog's validators for a phase, or for all. The deployment phase has aicr's own even if the catalog leaves it out. */
 export function phaseValidators({ validators }: ValidatorCatalog, phase?: Phase): Validator[] {
@@ -21,9 +21,15 @@ export function phaseValidators({ validators }: ValidatorCatalog, phase?: Phase)
 
 export const isReadiness = ({ name }: Pick<Validator, 'name'>) => name === READINESS_VALIDATOR;
 
+// Readiness does the work of Go AICR's image, but not of another that a catalog lists under the same name.
+const isCovered = ({ name, image = '' }: Validator) =>
+  COVERED_CHECKS.includes(name) && /(^|\/)aicr-validators\/deployment[:@]/.test(image);
+
 /** The names that a recipe may list as deployment checks because of this catalog. */
 export function podChecksIn(catalog: ValidatorCatalog): string[] {
-  return phaseValidators(catalog, 'deployment').flatMap((validator) => (isReadiness(validator) ? [] : validator.name));
+  return phaseValidators(catalog, 'deployment').flatMap((validator) =>
+    isReadiness(validator) || isCovered(validator) ? [] : validator.name,
+  );
 }
 
 export function unknownValidator(name: string, catalog: ValidatorCatalog, phase?: Phase): string {
@@ -55,7 +61,9 @@ export function phaseFlaws(recipe: Recipe, catalog: ValidatorCatalog, phase: Pha
 export function selectValidators(recipe: Recipe, catalog: ValidatorCatalog, phase: Phase): Validator[] {
   refuseFlaws(phaseFlaws(recipe, catalog, phase));
   const names =
-    phase === 'deployment' ? [READINESS_VALIDATOR, ...podChecksOf(recipe)] : recipe.validation?.[phase]?.checks;
+    phase === 'deployment'
+      ? [READINESS_VALIDATOR, ...podChecksOf(recipe, { podChecks: podChecksIn(catalog) })]
+      : recipe.validation?.[phase]?.checks;
   const available = phaseValidators(catalog, phase);
   return [...new Set(names)].flatMap((name) => available.find((validator) => validator.name === name) ?? []);
 }
