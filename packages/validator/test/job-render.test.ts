@@ -86,6 +86,10 @@ describe('renderJob', () => {
     });
   });
 
+  it('takes numbers for amounts, as a catalog file does', () => {
+    expect(containerOf(probeJob({ resources: { 'nvidia.com/gpu': 8 } })).resources.limits['nvidia.com/gpu']).toBe(8);
+  });
+
   it('tells validator a-b of run c from validator a of run b-c', () => {
     const both = catalogOf({ ...probe, name: 'a' }, { ...probe, name: 'a-b' });
     const nameOf = (validator, runId) => plan({ validator }, both, undefined, 'recipe', { runId }).name;

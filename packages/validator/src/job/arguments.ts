@@ -85,13 +85,23 @@ const OPTIONS: Record<keyof JobOptions, Check> = {
   resources: fields({ requests: object, limits: object }),
 };
 
-// A catalog that was built in memory needs no header.
-const catalog: Check = (value, path) =>
-  isMap(value)
-    ? checkDocument(VALIDATOR_CATALOG, { apiVersion: 'aicr.run/v1', kind: 'ValidatorCatalog', ...value }).map(
-        (flaw) => ({ ...flaw, path: [...path, ...flaw.path] }),
+const amountsAsText = (key: string, value: unknown) =>
+  key === 'resources' && isMap(value)
+    ? Object.fromEntries(
+        Object.entries(value).map(([name, amount]) => [name, typeof amount === 'number' ? String(amount) : amount]),
       )
-    : object(value, path);
+    : value;
+
+// A catalog that was built in memory needs no header, and Kubernetes takes a number for an amount.
+const catalog: Check = (value, path) => {
+  if (!isMap(value)) return object(value, path);
+  const document = {
+    apiVersion: 'aicr.run/v1',
+    kind: 'ValidatorCatalog',
+    ...JSON.parse(JSON.stringify(value, amountsAsText)),
+  };
+  return checkDocument(VALIDATOR_CATALOG, document).map((flaw) => ({ ...flaw, path: [...path, ...flaw.path] }));
+};
 
 const ARGUMENTS = {
   config: fields(CONFIG),
