@@ -329,15 +329,6 @@ it('job render prints what kubectl applies and the Job controller completes', as
   await cluster.kubectl(['delete', '-f', '-'], { input });
 });
 
-it('rides out an API server restart', async () => {
-  await cluster.kubelet.set('pending', isValidator);
-  const run = startJobs(small, '--image', IMAGE);
-  await said(run, 'waiting for its pod to start');
-  await cluster.restartApiServer();
-  await cluster.kubelet.reset();
-  expect((await run.done).code).toBe(0);
-});
-
 it('a Job that was applied before its stack passes once the same output is applied again', async () => {
   const recipe = saved({ componentRefs: [component('fresh')] });
   const { stdout: input } = await aicr(['job', 'render', '-r', recipe, '--image', IMAGE, '-n', 'strict', '--wait']);
@@ -346,4 +337,14 @@ it('a Job that was applied before its stack passes once the same output is appli
   await cluster.apply([namespace('fresh'), workload('Deployment', 'fresh', 'web')]);
   await cluster.kubectl(['apply', '-f', '-'], { input });
   await cluster.kubectl(['wait', 'job', '--all', '-n', 'strict', '--for=condition=Complete', '--timeout=90s']);
+  await cluster.kubectl(['delete', '-f', '-'], { input });
+});
+
+it('rides out an API server restart', async () => {
+  await cluster.kubelet.set('pending', isValidator);
+  const run = startJobs(small, '--image', IMAGE);
+  await said(run, 'waiting for its pod to start');
+  await cluster.restartApiServer();
+  await cluster.kubelet.reset();
+  expect((await run.done).code).toBe(0);
 });
