@@ -5,4 +5,4 @@ export { type CatalogRule, lintCatalog } from './lint/lint.ts';
 export { distinctQueries } from './lint/recipes.ts';
 export { catalogPins } from './pins.ts';
 export { resolveRecipe } from './resolve.ts';
-export { knownValues, unusedCriteria } from './select.ts';
+export { unusedCriteria } from './select.ts';

@@ -21,7 +21,7 @@ export function setCriteria(criteria: Criteria = {}): [Criterion, string][] {
   });
 }
 
-export function knownValues(catalog: Catalog, criterion: Criterion): string[] {
+function knownValues(catalog: Catalog, criterion: Criterion): string[] {
   const values = [...catalog.overlays.values()].map(({ document }) => document.spec.criteria?.[criterion] || 'any');
   return [...new Set(values)].filter((value) => value !== 'any').sort();
 }

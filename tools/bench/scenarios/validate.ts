@@ -18,7 +18,7 @@ export function uniformRecipe(count: number): Recipe {
 }
 
 /** A control plane on which the recipe's stack is ready, and the recipe's file. */
-export async function readyCluster(
+async function readyCluster(
   bench: Bench,
   name: string,
   recipe: Recipe,

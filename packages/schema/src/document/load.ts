@@ -2,7 +2,7 @@ import { type FieldPath, type Flaw, InputError } from '../errors.ts';
 import type { Source } from '../source.ts';
 import { isMap } from '../values.ts';
 import { locate } from '../yaml/locate.ts';
-import { parseYaml, parseYamlStream } from '../yaml/parse.ts';
+import { parseYaml } from '../yaml/parse.ts';
 import { explainErrors, misspeltFields, type SchemaError } from './explain.ts';
 import type { JsonSchema } from './json-schema.ts';
 
@@ -37,14 +37,6 @@ export function loadDocument<T>(type: DocumentType<T>, source: Source): T {
   const flaws = checkDocument(type, value);
   if (flaws.length > 0) throw new InputError(locate(source, flaws));
   return value as T;
-}
-
-/** Reads a file that holds any number of documents of one type. */
-export function loadDocuments<T>(type: DocumentType<T>, source: Source): T[] {
-  const values = parseYamlStream(source, type.compiled.schema);
-  const problems = values.flatMap((value, index) => locate(source, checkDocument(type, value), index));
-  if (problems.length > 0) throw new InputError(problems);
-  return values as T[];
 }
 
 /** A flaw for each item of the list at `path` whose name an earlier item has. */
