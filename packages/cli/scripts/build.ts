@@ -18,8 +18,7 @@ const { output } = await build({
     alias: {
       // Its ES module build can be tree-shaken.
       yaml: join(yamlPackage, 'browser/index.js'),
-      // client-node's dependencies load Node's own copy, which current Node warns about on every run.
-      punycode: createRequire(import.meta.url).resolve('punycode/punycode.js'),
+      'whatwg-url': join(root, 'scripts/whatwg-url.cjs'),
     },
   },
   output: {
