@@ -56,9 +56,10 @@ export interface Reader {
   get<T extends KubeObject>(resource: Resource, name: string, namespace?: string): Promise<T | undefined>;
   /**
    * A hint that many reads of this resource will follow. A live reader tries to answer them all from one bounded,
-   * cluster-wide page, and asks for each separately if that is forbidden or there is a second page.
+   * cluster-wide page, and asks for each separately if that is forbidden or there is a second page. The page has room
+   * for the `expected` objects on top of an ordinary cluster's.
    */
-  prefetch(resource: Resource): void;
+  prefetch(resource: Resource, expected?: number): void;
 }
 
 export type ClusterErrorReason =

@@ -49,7 +49,8 @@ export async function judgeStack(recipe: Recipe, reader: Reader, options: Valida
 
   const access = components.flatMap((ref) => checksOf(ref).flatMap((check) => check.access(ref, recipe)));
   for (const resource of [RESOURCES.Namespace, ...WORKLOAD_KINDS.map((kind) => RESOURCES[kind])]) {
-    if (access.filter((needed) => needed.resource === resource).length > 1) reader.prefetch(resource);
+    const reads = access.filter((needed) => needed.resource === resource).length;
+    if (reads > 1) reader.prefetch(resource, reads);
   }
   const context = { reader, recipe, rollout: !options.skipRollout };
   const [judged, findings] = await Promise.all([

@@ -10,7 +10,7 @@ import { binary, type Manifest, startCluster } from '../../test-cluster/index.ts
 import { aicr, type Bench } from '../index.ts';
 import { uniformRecipe } from './validate.ts';
 
-// Each row sets a large case beside one of a tenth its size, so linear growth is a ratio of 10 or less.
+// A large case stands beside one of a tenth its size, so linear growth is a ratio of 10 or less.
 const LINEAR = 10;
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
 
@@ -148,6 +148,16 @@ async function clusters(bench: Bench): Promise<void> {
   const on = ({ env }: typeof usual, name: string, ...args: string[]) => ({ name, command: aicr(...args), env });
   await Promise.all([usual, crowded].map((cluster) => cluster.apply(readyStack(uniformRecipe(21)))));
 
+  await crowded.apply(readyStack(uniformRecipe(210)));
+  for (const command of ['validate', 'snapshot']) {
+    await bench.compare({
+      subject: on(crowded, `aicr ${command}, 210 components`, command, '-r', recipe(210)),
+      baseline: on(usual, '21', command, '-r', recipe(21)),
+      maxRatio: LINEAR,
+      runs: 5,
+    });
+  }
+
   await mapConcurrent(upTo(20_000), 8, (index) =>
     crowded.request(
       'POST',
@@ -159,16 +169,6 @@ async function clusters(bench: Bench): Promise<void> {
     subject: on(crowded, 'aicr validate, among 20,000 unrelated workloads', 'validate', '-r', recipe(21)),
     baseline: on(usual, 'none', 'validate', '-r', recipe(21)),
   });
-
-  await crowded.apply(readyStack(uniformRecipe(210)));
-  for (const command of ['validate', 'snapshot']) {
-    await bench.compare({
-      subject: on(crowded, `aicr ${command}, 210 components`, command, '-r', recipe(210)),
-      baseline: on(usual, '21', command, '-r', recipe(21)),
-      maxRatio: LINEAR,
-      runs: 5,
-    });
-  }
 
   await mapConcurrent(upTo(5000), 8, (index) => {
     const node = gpuNode(index, 0);

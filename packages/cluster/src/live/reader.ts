@@ -30,9 +30,9 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
   const prefetched = new Map<string, Promise<ObjectIndex | undefined>>();
   const prefetchKey = (resource: Resource) => `${kindKey(resource)}/${resource.version}`;
 
-  async function fetchIndex(resource: Resource): Promise<ObjectIndex | undefined> {
+  async function fetchIndex(resource: Resource, expected: number): Promise<ObjectIndex | undefined> {
     try {
-      const page = await fetchPage(client, { resource, signals }, PREFETCH_LIMIT);
+      const page = await fetchPage(client, { resource, signals }, PREFETCH_LIMIT + expected);
       return page.metadata.continue ? undefined : new ObjectIndex(page.items ?? []);
     } catch (error) {
       if (spoilsEveryRead(error)) throw error;
@@ -114,11 +114,11 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
       }) as Promise<T | undefined>;
     },
 
-    prefetch(resource) {
+    prefetch(resource, expected = 0) {
       const key = prefetchKey(resource);
       prefetched.set(
         key,
-        memo.once(['prefetch', key], () => fetchIndex(resource)),
+        memo.once(['prefetch', key], () => fetchIndex(resource, expected)),
       );
     },
   };

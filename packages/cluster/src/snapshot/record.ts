@@ -80,7 +80,7 @@ export function recordingReader(reader: Reader): RecordingReader {
 
   return {
     context: reader.context,
-    prefetch: (resource) => reader.prefetch(resource),
+    prefetch: (resource, expected) => reader.prefetch(resource, expected),
     serverVersion: () => withVersion(reader.serverVersion()),
 
     async discover(group, kind) {
