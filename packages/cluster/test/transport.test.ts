@@ -143,7 +143,7 @@ describe('retries', () => {
     { retryAfter: '3600', attempts: 1, waitedMs: 0, delayMs: undefined },
     { retryAfter: '1', attempts: 6, waitedMs: 5000, delayMs: undefined },
   ])('after attempt $attempts with Retry-After $retryAfter waits $delayMs', ({ retryAfter, delayMs, ...state }) => {
-    const failure = { kind: 'unsent', throttled: true, retryAfter };
+    const failure = { kind: 'unsent', turnedAway: 'throttled', retryAfter };
     expect(retryDelayMs(failure, { ...state, isWrite: false, now: 0 })).toBe(delayMs);
   });
 });

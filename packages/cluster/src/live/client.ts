@@ -73,7 +73,10 @@ function networkFailure(action: string, cause: unknown): Outcome<never> {
   const why = cause instanceof DialError ? cause.message : `the connection failed: ${explain(cause)}`;
   const error = new ClusterError('unreachable', `cannot ${action}: ${why}`, { cause });
   if (cause instanceof DialError) return { error, failure: { kind: cause.transient ? 'unsent' : 'final' } };
-  return { error, failure: { kind: cause instanceof RefusedError ? 'unsent' : 'unsure' } };
+  return {
+    error,
+    failure: cause instanceof RefusedError ? { kind: 'unsent', turnedAway: 'moved' } : { kind: 'unsure' },
+  };
 }
 
 /** Sends requests with credentials, deadlines and retries. Whatever is not a success rejects with a `ClusterError`. */

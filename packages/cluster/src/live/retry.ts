@@ -5,16 +5,16 @@ export interface Failure {
   kind: 'unsent' | 'unsure' | 'final';
   /** The server's Retry-After header. */
   retryAfter?: string | undefined;
-  throttled?: boolean;
+  /** The server is well, and turned the request away: with a 429, or by closing the connection to balance its load. */
+  turnedAway?: 'throttled' | 'moved';
 }
 
-const MAX_ATTEMPTS = 3;
-const MAX_THROTTLED_ATTEMPTS = 6;
+const MAX_ATTEMPTS = { failed: 3, throttled: 6, moved: 12 };
 /** The most that one request waits between its attempts, in all. */
 export const MAX_WAIT_MS = 30_000;
 
 export function failureOfStatus(status: number, retryAfter: string | undefined): Failure {
-  if (status === 429) return { kind: 'unsent', retryAfter, throttled: true };
+  if (status === 429) return { kind: 'unsent', retryAfter, turnedAway: 'throttled' };
   return [500, 502, 503, 504].includes(status) ? { kind: 'unsure', retryAfter } : { kind: 'final' };
 }
 
@@ -29,7 +29,7 @@ export function retryDelayMs(
   { isWrite, attempts, waitedMs, now }: { isWrite: boolean; attempts: number; waitedMs: number; now: number },
 ): number | undefined {
   if (failure.kind === 'final' || (failure.kind === 'unsure' && isWrite)) return undefined;
-  if (attempts >= (failure.throttled ? MAX_THROTTLED_ATTEMPTS : MAX_ATTEMPTS)) return undefined;
+  if (attempts >= MAX_ATTEMPTS[failure.turnedAway ?? 'failed']) return undefined;
   const delayMs = Math.max(retryAfterMs(failure.retryAfter, now), backOffMs(attempts, 100, 2000));
   return waitedMs + delayMs > MAX_WAIT_MS ? undefined : delayMs;
 }
