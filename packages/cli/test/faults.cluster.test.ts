@@ -133,7 +133,8 @@ const essence = (said) =>
 /** The requests that a command can do without, and why. */
 function isDispensable({ at, fault }, askedInstead) {
   // A prefetch that is refused gives way to narrower reads, and a 404 of unknown origin to the index of groups.
-  if (askedInstead.length > 0) return /limit=150$/.test(at) || fault === "a proxy's 404" || fault === '403';
+  if (askedInstead.length > 0)
+    return /(namespaces|nodes|apps\/v1\/\w+)\?limit=\d+$/.test(at) || fault === "a proxy's 404" || fault === '403';
   // Discovery goes out beside a list, in case the list is refused.
   return /^GET \/apis\/(argoproj\.io|(skyhook\.|nodewright\.)?nvidia\.com)$/.test(at);
 }
