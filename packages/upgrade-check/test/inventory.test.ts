@@ -428,3 +428,15 @@ describe('a captured inventory', () => {
     expect(() => capturedInventory({ notes: [] }, snapshot)).toThrow('"releases" is missing');
   });
 });
+
+it.each([
+  ['widget', 'safe'],
+  ['widget-widget', 'unknown'],
+])('holds the installed release %s against where a Flux bundle would store it', async (name, verdict) => {
+  const to = {
+    name: 'bundle',
+    stack: new Map([['widget', { version: '2.0.0', namespace: 'widget', release: 'widget/widget' }]]),
+  };
+  const report = await compareCluster(catalog, readerOf([release({ name, ...asWidget })]), { widget: '2.0.0' }, { to });
+  expect(rowOf(report).verdict).toBe(verdict);
+});
