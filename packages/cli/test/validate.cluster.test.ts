@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadCatalog, resolveRecipe } from '@aicr/resolver';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { clusterPolicy, crd, gpuNode, namespace, standInStack, tuning, workload } from '../../../tools/stack/index.ts';
 import { freePort, startCluster } from '../../../tools/test-cluster/index.ts';
 import { aicr, folderWith, startAicr } from './helpers.ts';
@@ -155,6 +155,8 @@ describe('a small stack', () => {
 
   it('blames a dead node for its missing pod, and still fails', async () => {
     await cluster.addNode({ name: 'dead', labels: { pool: 'dead' }, ready: false });
+    // Left dead, it would take later tests' pods and become their cause.
+    onTestFinished(() => cluster.addNode({ name: 'dead', ready: true }));
     await cluster.kubelet.set('pending', 'on-dead-node:');
     const path = await deploy('on-dead-node', 'DaemonSet', { nodeSelector: { pool: 'dead' } });
     const { causes } = await failureLike(path, (finding) => finding.causes?.[0].reason === 'node-not-ready');
@@ -279,7 +281,6 @@ describe('a small stack', () => {
     expect((await aicr(args)).stdout).toMatch(/^mine +unknown +ready$/m);
   });
 
-  // Last, because the controllers can take minutes to follow a restarted API server.
   it('waits for a CRD that does not exist yet, through an API server restart', async () => {
     const waiting = start(recipeFor('mine', { crds: ['lates.example.com'] }), '--wait', '--timeout', '120s');
     await cluster.waitFor(() => waiting.output.stderr.includes('waiting for mine'));
