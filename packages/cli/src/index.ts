@@ -3,7 +3,7 @@ import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
 
 async function execute(argv: string[], root: string): Promise<number> {
-  if (argv[0] === '--version') {
+  if (argv[0] === '--version' || argv[0] === 'version') {
     process.stdout.write(`aicr ${manifest.version}\n`);
     return EXIT.pass;
   }

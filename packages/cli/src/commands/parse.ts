@@ -1,0 +1,58 @@
+import { nearMiss } from '@aicr/schema';
+import { Errors, type Interfaces, Parser } from '@oclif/core';
+
+type FlagTable = Interfaces.FlagInput;
+
+/** What people pass to kubectl's `-o`, and aicr's other formats. */
+const FORMAT_NAME = /^(json|yaml|wide|table|markdown|junit|ctrf)$/;
+
+/** Rewrites `--switch=true` and `--switch=false`, which kubectl and Go AICR accept. The last mention of a switch wins. */
+function withPlainSwitches(argv: readonly string[], flags: FlagTable): string[] {
+  return argv.reduce<string[]>((earlier, argument) => {
+    const [, name = '', value] = /^--([a-z-]+)=(true|false)$/.exec(argument) ?? [];
+    const flag = flags[name];
+    if (flag?.type !== 'boolean') return earlier.concat(argument);
+    if (value === 'true') return earlier.concat(`--${name}`);
+    return flag.allowNo ? earlier.concat(`--no-${name}`) : earlier.filter((other) => other !== `--${name}`);
+  }, []);
+}
+
+function refuseMistakenValue(name: string, value: string, flags: FlagTable): void {
+  // An unset shell variable leaves one of these. Taken for "no flag", `--context "$PROD"` would judge another cluster.
+  if (value === '' || value.startsWith('--')) throw new Errors.CLIError(`Flag --${name} expects a value`);
+  if (name === 'output' && FORMAT_NAME.test(value)) {
+    const hint = flags.format ? '; --format chooses the format' : '';
+    throw new Errors.CLIError(`--output: found "${value}", expected a path, such as ./${value}${hint}`);
+  }
+}
+
+/** oclif's message without its preamble, and with the flag that was probably meant. */
+function reworded(message: string, flags: FlagTable): string {
+  const known = Object.entries(flags).flatMap(([name, flag]) =>
+    flag.type === 'boolean' && flag.allowNo ? [`--${name}`, `--no-${name}`] : `--${name}`,
+  );
+  return message
+    .replace(/^The following errors? occurred:\s*/, '')
+    .replace(/^Parsing (--\S+)\s+/, '$1: ')
+    .replace(/^Nonexistent flags?: ([^,=\s]+).*/, (line, typed) => {
+      const meant = nearMiss(typed, known);
+      return meant ? `${line} (did you mean ${meant}?)` : line;
+    });
+}
+
+/** oclif's parser, made strict about the slips that it would let pass. */
+export async function parseCommandLine<
+  F extends Record<string, unknown>,
+  B extends Record<string, unknown>,
+  A extends Record<string, unknown>,
+>(argv: readonly string[], command: Interfaces.Input<F, B, A>): Promise<Interfaces.ParserOutput<F, B, A>> {
+  const flags: FlagTable = command.flags ?? {};
+  const parsed = await Parser.parse(withPlainSwitches(argv, flags), command).catch((error: Error) => {
+    throw Object.assign(error, { message: reworded(error.message, flags) });
+  });
+  for (const token of parsed.raw) {
+    if (token.type === 'flag' && flags[token.flag]?.type === 'option')
+      refuseMistakenValue(token.flag, token.input, flags);
+  }
+  return parsed;
+}
