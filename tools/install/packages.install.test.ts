@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -45,7 +45,7 @@ it('installs from a tarball, with no network', async () => {
   await expectWorkingCli(join(scratch, 'from-tarball'));
 });
 
-it('installs from a git URL', async () => {
+it('installs from a git URL, with the command in the README', async () => {
   // A repository of the working tree, so that uncommitted changes are tested too.
   const copy = join(scratch, 'repository');
   const files = await output('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
@@ -70,7 +70,10 @@ it('installs from a git URL', async () => {
   await git('add', '.');
   await git('commit', '-m', 'Everything');
 
-  await inScratch('npm', 'install', '--global', '--prefix', join(scratch, 'from-git'), `git+file://${copy}`);
+  const [, command] = /`(npm install .*?)`/.exec(readFileSync(join(repository, 'README.md'), 'utf8'));
+  // Refusing git URLs is npm 12's default.
+  const settings = { npm_config_prefix: join(scratch, 'from-git'), npm_config_allow_git: 'none' };
+  await output('sh', ['-c', command], { cwd: copy, env: { ...env, ...settings } });
   await expectWorkingCli(join(scratch, 'from-git'));
 });
 
