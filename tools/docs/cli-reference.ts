@@ -18,7 +18,7 @@ interface Command {
   id: string;
   summary: string;
   description?: string;
-  examples?: (string | { command: string })[];
+  examples?: (string | { description: string; command: string })[];
   args: Record<string, Parameter>;
   flags: Record<string, Parameter>;
 }
@@ -38,7 +38,10 @@ function flagRow(flag: Parameter): string {
 function section({ id, summary, description, examples = [], args, flags }: Command): string[] {
   const usage = Object.values(args).map(({ name, options }) => ` <${options?.join('|') ?? name}>`);
   const commands = examples.map((example) =>
-    (typeof example === 'string' ? example : example.command).replaceAll('<%= config.bin %>', 'aicr'),
+    (typeof example === 'string' ? example : `# ${example.description}\n${example.command}`).replaceAll(
+      '<%= config.bin %>',
+      'aicr',
+    ),
   );
   const rows = Object.values(flags).map(flagRow);
   return [
@@ -53,7 +56,8 @@ export function cliReference(): string[] {
   const manifest = readFileSync(new URL('../../packages/cli/oclif.manifest.json', import.meta.url), 'utf8');
   return [
     '# Command reference',
-    'Exit codes: 0 pass, 1 the check failed, 2 bad usage or input, 3 could not check. Results go to stdout, and progress and notices to stderr. Colour is used only on a terminal, and never with `NO_COLOR` set. A switch also takes `=true` or `=false`.',
+    'Exit codes: 0 pass, 1 the check failed, 2 bad usage or input, 3 could not check. Results go to stdout, and progress and notices to stderr. Colour is used only on a terminal, and never with `NO_COLOR` set. `AICR_DEBUG=1` adds the stack trace of a failure to read a cluster, or of a fault in aicr.',
+    'Flags come after the command. A switch also takes `=true` or `=false`. An empty value is an error, so that an unset variable cannot choose the current cluster. Unlike in kubectl, `-o` names a file, and `-t` the format.',
     ...Object.values<Command>(JSON.parse(manifest).commands).flatMap(section),
   ];
 }

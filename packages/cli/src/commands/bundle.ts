@@ -1,13 +1,12 @@
 import { DEPLOYERS } from '@aicr/schema';
 import { Flags } from '@oclif/core';
 import { AicrCommand } from './base.ts';
-import { catalogFlags, recipeFlag } from './flags.ts';
+import { catalogFlags, recipeFlag, repeatedFlag } from './flags.ts';
 
-const repeated = (helpGroup: string, helpValue: string, summary: string) =>
-  Flags.string({ helpGroup, helpValue, summary, multiple: true, multipleNonGreedy: true });
-const setting = (summary: string) => repeated('VALUES', 'COMPONENT:PATH=VALUE', summary);
-const selector = (summary: string) => repeated('SCHEDULING', 'KEY=VALUE', summary);
-const toleration = (summary: string) => repeated('SCHEDULING', 'KEY[=VALUE][:EFFECT]', summary);
+const setting = (summary: string) => repeatedFlag({ helpGroup: 'VALUES', helpValue: 'COMPONENT:PATH=VALUE', summary });
+const selector = (summary: string) => repeatedFlag({ helpGroup: 'SCHEDULING', helpValue: 'KEY=VALUE', summary });
+const toleration = (summary: string) =>
+  repeatedFlag({ helpGroup: 'SCHEDULING', helpValue: 'KEY[=VALUE][:EFFECT]', summary });
 const git = (helpValue: string, summary: string) => Flags.string({ helpGroup: 'ARGO CD AND FLUX', helpValue, summary });
 
 export class Bundle extends AicrCommand {

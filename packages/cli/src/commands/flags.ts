@@ -17,6 +17,9 @@ export const outputFlag = Flags.string({
   summary: 'Write the result to this file instead of stdout.',
 });
 
+/** Takes one value each time that it is given, so that a stray word after it is an error. */
+export const repeatedFlag = Flags.custom<string>({ multiple: true, multipleNonGreedy: true });
+
 export const REPORT_FORMATS = ['table', 'json', 'yaml', 'markdown'] as const;
 
 export function formatFlag<const F extends readonly [string, ...string[]]>(formats: F) {
@@ -88,12 +91,10 @@ export const clusterFlags = {
 /** For commands that can look at several clusters in one run. */
 export const fleetFlags = {
   kubeconfig: clusterFlags.kubeconfig,
-  context: Flags.string({
+  context: repeatedFlag({
     helpGroup: 'CLUSTER',
     helpValue: 'NAME',
-    multiple: true,
-    multipleNonGreedy: true,
-    summary: 'The kubeconfig context to use instead of the current one. Repeat it to check several clusters.',
+    summary: 'The kubeconfig context to use instead of the current one. With several, each cluster is checked.',
   }),
   concurrency: Flags.integer({
     helpGroup: 'CLUSTER',

@@ -13,9 +13,9 @@ import { Validate } from './validate.ts';
 /** A colon in an id separates a topic from its command: `job:render` is typed `aicr job render`. */
 export const COMMANDS = {
   bundle: Bundle,
+  completion: Completion,
   'job:render': JobRender,
   'job:run': JobRun,
-  completion: Completion,
   lint: Lint,
   'node-gate:manifests': NodeGateManifests,
   'node-gate:plan': NodeGatePlan,

@@ -1,22 +1,21 @@
 import { Flags } from '@oclif/core';
+import { repeatedFlag } from './flags.ts';
 
 /** How validator Jobs are run. `dependsOn` names the flag without which they would mean nothing. */
 export function jobFlags(dependsOn: string[] = []) {
   const about = (helpValue: string, summary: string) => ({ helpGroup: 'JOB', dependsOn, helpValue, summary });
-  const repeated = (helpValue: string, summary: string) =>
-    Flags.string({ ...about(helpValue, summary), multiple: true, multipleNonGreedy: true });
   return {
     image: Flags.string(
       about('REF', 'The aicr image that you built from the Dockerfile. The deployment phase needs it.'),
     ),
     'image-registry': Flags.string(about('HOST[/PATH]', 'A mirror to use in place of the registry of every image.')),
-    'image-pull-secret': repeated('NAME', 'A pull secret in --namespace.'),
+    'image-pull-secret': repeatedFlag(about('NAME', 'A pull secret in --namespace.')),
     namespace: Flags.string({
       ...about('NAME', 'An existing namespace for the Jobs. By default a run has a new one of its own.'),
       char: 'n',
     }),
     'service-account': Flags.string(about('NAME', 'An account in --namespace to run as, in place of derived RBAC.')),
-    'job-node-selector': repeated('KEY=VALUE', 'A label of the nodes that may run the Jobs.'),
-    'job-node-toleration': repeated('TAINT', 'A taint to tolerate, as KEY[=VALUE][:EFFECT], or * for all.'),
+    'job-node-selector': repeatedFlag(about('KEY=VALUE', 'A label of the nodes that may run the Jobs.')),
+    'job-node-toleration': repeatedFlag(about('TAINT', 'A taint to tolerate, as KEY[=VALUE][:EFFECT], or * for all.')),
   };
 }

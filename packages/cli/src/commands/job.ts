@@ -21,7 +21,10 @@ export class JobRender extends AicrCommand {
   static override examples = [
     '<%= config.bin %> job render -r recipe.yaml --image registry.example.com/aicr:0.1.0 | kubectl apply -f -',
     '<%= config.bin %> job render -r bundle --image registry.example.com/aicr:0.1.0 --wait --namespace platform -o validate.yaml',
-    '<%= config.bin %> job render -r recipe.yaml --phase conformance --data ./my-catalog',
+    {
+      description: 'Render the validators that the recipe names in validation.conformance.checks.',
+      command: '<%= config.bin %> job render -r recipe.yaml --phase conformance --data ./my-catalog',
+    },
   ];
   static override flags = {
     recipe: recipeFlag,

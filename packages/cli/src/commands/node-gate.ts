@@ -60,8 +60,8 @@ export class NodeGateRun extends AicrCommand {
 export class NodeGateManifests extends AicrCommand {
   static override summary = "Print the node gate's CRD, RBAC and Deployment.";
   static override examples = [
-    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:1.0 | kubectl apply -f -',
-    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:1.0 --webhook -o node-gate.yaml',
+    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:0.1.0 | kubectl apply -f -',
+    '<%= config.bin %> node-gate manifests --image registry.example.com/aicr:0.1.0 --webhook -o node-gate.yaml',
     '<%= config.bin %> node-gate manifests --crd-only | kubectl apply -f -',
   ];
   static override flags = {
@@ -96,7 +96,7 @@ export class NodeGatePlan extends AicrCommand {
       required: true,
       multiple: true,
       helpValue: 'FILE',
-      summary: 'A file of one or more rules, or a List of them from kubectl. Repeatable.',
+      summary: 'A file of one or more rules, or a List of them from kubectl.',
     }),
     snapshot: Flags.string({
       char: 's',

@@ -20,7 +20,7 @@ export class Snapshot extends AicrCommand {
     rules: Flags.string({
       multiple: true,
       helpValue: 'FILE',
-      summary: 'Node gate rules, to capture what node-gate plan reads for them. Repeatable.',
+      summary: 'Node gate rules, to capture what node-gate plan reads for them.',
     }),
     inventory: Flags.boolean({
       default: true,

@@ -38,7 +38,8 @@ export class UpgradeCheck extends AicrCommand {
     }),
     to: Flags.string({
       helpValue: 'PATH',
-      summary: "A recipe or a bundle folder. Defaults to today's recipe for the source's criteria.",
+      summary:
+        "A recipe or a bundle folder. For a source that is one too, defaults to today's recipe for its criteria.",
     }),
     deployer: Flags.option({ options: [...DEPLOYERS, ...FOREIGN_DEPLOYERS] })({
       char: 'd',

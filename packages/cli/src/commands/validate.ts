@@ -20,6 +20,8 @@ export class Validate extends AicrCommand {
   static override summary = 'Tell whether the stack in a recipe is ready on a cluster and, if not, why.';
   static override description =
     'Exits 0 if it is ready, 1 if it is not, 2 for bad input, and 3 if something could not be checked.';
+  // oclif's own line would show --in-cluster as a part of --image.
+  static override usage = ['validate -r PATH [FLAGS]', 'validate -r PATH --in-cluster [JOB FLAGS] [FLAGS]'];
   static override examples = [
     '<%= config.bin %> validate -r recipe.yaml',
     '<%= config.bin %> validate -r bundle --wait --timeout 20m --stable-for 1m',
