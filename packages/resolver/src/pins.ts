@@ -1,5 +1,6 @@
 import { type FieldPath, locateFlaw, type Pin, type Problem } from '@aicr/schema';
 import type { Catalog } from './catalog.ts';
+import { allParts } from './parts.ts';
 
 function pinsAt(
   component: string,
@@ -24,7 +25,7 @@ export function catalogPins(catalog: Catalog): Pin[] {
       (path, message) => catalog.locateInRegistry(name, { path, message }),
     ),
   );
-  const inOverlays = [...catalog.overlays.values(), ...catalog.mixins.values()].flatMap(({ path: file, document }) =>
+  const inOverlays = allParts(catalog).flatMap(({ path: file, document }) =>
     (document.spec.componentRefs ?? []).flatMap((ref, index) =>
       pinsAt(
         ref.name,

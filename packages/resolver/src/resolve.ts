@@ -7,44 +7,14 @@ import {
   type Flaw,
   groupBy,
   InputError,
-  locateFlaw,
-  type Mixin,
   nearMiss,
-  type Overlay,
-  type Problem,
   type Recipe,
 } from '@aicr/schema';
-import type { Catalog, Placed } from './catalog.ts';
+import type { Catalog } from './catalog.ts';
 import { withDefaults } from './hydrate.ts';
 import { mergeSpecs } from './merge.ts';
+import { locateInParts, missingFiles } from './parts.ts';
 import { selectParts } from './select.ts';
-
-type Part = Placed<Overlay | Mixin>;
-
-/** Positions a flaw, whose path starts at a component of a recipe, in the last file that set that field. */
-export function locateInParts(catalog: Catalog, parts: readonly Part[], component: string, flaw: Flaw): Problem {
-  const mentions = parts.flatMap(({ path, document }) =>
-    (document.spec.componentRefs ?? []).flatMap((ref, index) => (ref.name === component ? [{ path, index, ref }] : [])),
-  );
-  const field = String(flaw.path[0]);
-  const setter = mentions.findLast(({ ref }) => field in ref);
-  if (!setter && field in (catalog.registry.get(component) ?? {})) return catalog.locateInRegistry(component, flaw);
-  const { path, index } = (setter ?? mentions[0]) as (typeof mentions)[number];
-  return locateFlaw(catalog.files.source(path), { ...flaw, path: ['spec', 'componentRefs', index, ...flaw.path] });
-}
-
-/** Files that an overlay or mixin names and the catalog lacks. */
-export function missingFiles({ files }: Catalog, { path, document }: Part): Problem[] {
-  return (document.spec.componentRefs ?? []).flatMap((ref, index) =>
-    (['valuesFile', 'preManifestFiles', 'manifestFiles'] as const).flatMap((field) =>
-      [ref[field] ?? []].flat().flatMap((file, position) => {
-        if (files.has(file)) return [];
-        const at = ['spec', 'componentRefs', index, field, ...(field === 'valuesFile' ? [] : [position])];
-        return [locateFlaw(files.source(path), { path: at, message: `${file} is not in the catalog` })];
-      }),
-    ),
-  );
-}
 
 function referenceFlaws(ref: ComponentRef, inRecipe: ReadonlySet<string>, { registry }: Catalog): Flaw[] {
   const flaws = (ref.dependencyRefs ?? []).flatMap((name, index): Flaw[] =>

@@ -6,10 +6,10 @@ import {
   expectedOneOf,
   InputError,
   locateFlaw,
-  type Mixin,
   type Overlay,
 } from '@aicr/schema';
 import type { Catalog, Placed } from './catalog.ts';
+import type { Part } from './parts.ts';
 
 const ROOT_OVERLAY = 'base';
 
@@ -44,9 +44,9 @@ function matches(catalog: Catalog, query: Criteria): Placed<Overlay>[] {
 }
 
 /** The overlays and mixins that make up a query's recipe, in the order in which they apply. */
-export function selectParts(catalog: Catalog, query: Criteria): Placed<Overlay | Mixin>[] {
+export function selectParts(catalog: Catalog, query: Criteria): Part[] {
   rejectUnknownValues(catalog, query);
-  const parts = new Set<Placed<Overlay | Mixin>>();
+  const parts = new Set<Part>();
 
   function add(overlay: Placed<Overlay>, descendants: readonly string[]): void {
     if (parts.has(overlay)) return;

@@ -6,13 +6,11 @@ import {
   hasContract,
   lintContract,
   locateFlaw,
-  type Mixin,
-  type Overlay,
   type Problem,
   type RegistryEntry,
 } from '@aicr/schema';
-import { type Catalog, type CatalogOptions, type Placed, readCatalog } from '../catalog.ts';
-import { missingFiles } from '../resolve.ts';
+import { type Catalog, type CatalogOptions, readCatalog } from '../catalog.ts';
+import { allParts, missingFiles, type Part } from '../parts.ts';
 import { lintRecipes, NO_COVERAGE } from './recipes.ts';
 
 /** Further rules from packages that own other files of a catalog. They run only once the catalog itself has loaded. */
@@ -22,7 +20,7 @@ function entryFlaws(entry: RegistryEntry): Flaw[] {
   return hasContract(entry) ? lintContract(entry) : [{ path: [], message: `${entry.name} ${NO_COVERAGE}` }];
 }
 
-function lintPart(catalog: Catalog, part: Placed<Overlay | Mixin>): Problem[] {
+function lintPart(catalog: Catalog, part: Part): Problem[] {
   const problems = missingFiles(catalog, part);
   for (const [index, ref] of (part.document.spec.componentRefs ?? []).entries()) {
     for (const flaw of lintContract(ref)) {
@@ -48,7 +46,7 @@ export function lintCatalog(
     ...[...catalog.registry.values()].flatMap((entry) =>
       entryFlaws(entry).map((flaw) => catalog.locateInRegistry(entry.name, flaw)),
     ),
-    ...[...catalog.overlays.values(), ...catalog.mixins.values()].flatMap((part) => lintPart(catalog, part)),
+    ...allParts(catalog).flatMap((part) => lintPart(catalog, part)),
   ];
   // With a file missing from the picture, these rules would only report its absence.
   if (unloaded.length === 0) {

@@ -12,7 +12,8 @@ import {
   type Problem,
 } from '@aicr/schema';
 import type { Catalog } from '../catalog.ts';
-import { locateInParts, resolveRecipe } from '../resolve.ts';
+import { locateInParts } from '../parts.ts';
+import { resolveRecipe } from '../resolve.ts';
 import { selectParts, setCriteria } from '../select.ts';
 
 export const NO_COVERAGE =
