@@ -1,14 +1,25 @@
+import { homedir } from 'node:os';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
+
+/** Without these variables oclif looks the user up, which throws if the user id has no entry in /etc/passwd. */
+function allowUnlistedUser(): void {
+  process.env.SHELL ??= '';
+  try {
+    homedir();
+  } catch {
+    // What container runtimes give such a user.
+    process.env.HOME = '/';
+  }
+}
 
 async function execute(argv: string[], root: string): Promise<number> {
   if (argv[0] === '--version' || argv[0] === 'version') {
     process.stdout.write(`aicr ${manifest.version}\n`);
     return EXIT.pass;
   }
-  // Without it oclif looks the user up, which throws in a container whose user id has no entry in /etc/passwd.
-  process.env.SHELL ??= '';
+  allowUnlistedUser();
   // npm has checked the engine at install time.
   process.env.OCLIF_DISABLE_ENGINE_WARNING = 'true';
   return (await import('./dispatch.ts')).dispatch(argv, root, manifest.version);

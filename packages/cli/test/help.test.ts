@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { aicr, REPOSITORY } from './helpers.ts';
+import { aicr, folderWith, REPOSITORY } from './helpers.ts';
 
 const { commands } = JSON.parse(readFileSync(join(REPOSITORY, 'packages/cli/oclif.manifest.json'), 'utf8'));
 
@@ -70,4 +70,14 @@ it.each([
 ])('answers %j', async (args, code, text) => {
   const result = await aicr(args);
   expect([result.code, result.stdout + result.stderr]).toEqual([code, expect.stringMatching(text)]);
+});
+
+it.each([[['--help']], [['recipe']]])('runs %j as a user with no HOME and no entry in /etc/passwd', async (args) => {
+  const cwd = folderWith({
+    'unlisted.cjs': `const os = require('node:os');
+      os.userInfo = () => { throw new Error('no such user'); };
+      os.homedir = () => process.env.HOME ?? os.userInfo().homedir;`,
+  });
+  const env = { HOME: undefined, NODE_OPTIONS: '--require ./unlisted.cjs' };
+  expect(await aicr(args, { cwd, env })).toMatchObject({ code: 0, stderr: '' });
 });
