@@ -2,7 +2,7 @@ import { API_VERSION, type BundleInfo, type CatalogView, type Deployer, type Rec
 import { renderArgocd } from './deployers/argocd.ts';
 import { renderArgocdHelm } from './deployers/argocd-helm.ts';
 import { renderFlux } from './deployers/flux.ts';
-import { type GitOptions, gitLocation } from './deployers/git.ts';
+import { type GitOptions, gitLocation, unusedGitNotes } from './deployers/git.ts';
 import { renderHelm } from './deployers/helm.ts';
 import { renderHelmfile } from './deployers/helmfile.ts';
 import type { Renderer, Rendering } from './deployers/renderer.ts';
@@ -85,6 +85,6 @@ export function buildBundle(recipe: Recipe, catalog: CatalogView, options: Bundl
     files,
     releases,
     withUpgradeSteps: guide.components,
-    notes: [...selection.notes, ...(rendering.notes ?? [])],
+    notes: [...selection.notes, ...unusedGitNotes(options, options.deployer), ...(rendering.notes ?? [])],
   };
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { InputError, type Problem } from '@aicr/schema';
+import { type Deployer, InputError, type Problem } from '@aicr/schema';
 import { DIGEST_GUARD } from '../charts/templates.ts';
 import { withoutCredentials } from '../charts/upstream.ts';
 import type { Files, GeneratedChart } from '../release.ts';
@@ -41,6 +41,19 @@ export function gitLocation({ repo, repoPath = '.', targetRevision = 'main', app
   );
   if (problems.length > 0) throw new InputError(problems);
   return { repo, path, revision: targetRevision, appName };
+}
+
+/** A note for each Git flag that the deployer has no use for, which usually means that --deployer was forgotten. */
+export function unusedGitNotes({ repo, repoPath, targetRevision, appName }: GitOptions, deployer: Deployer): string[] {
+  const isArgo = deployer === 'argocd' || deployer === 'argocd-helm';
+  const readsGit = isArgo || deployer === 'flux';
+  const unused = {
+    ...(!readsGit && { repo, 'repo-path': repoPath, 'target-revision': targetRevision }),
+    ...(!isArgo && { 'app-name': appName }),
+  };
+  return Object.entries(unused).flatMap(([flag, value]) =>
+    value === undefined ? [] : `--${flag} has no effect with --deployer ${deployer}`,
+  );
 }
 
 export type GitLocation = ReturnType<typeof gitLocation>;

@@ -32,6 +32,16 @@ it.each(DEPLOYERS)('writes the golden bundle for %s', async (deployer) => {
   await expect(text).toMatchFileSnapshot(`golden/${deployer}.txt`);
 });
 
+it.each([
+  ['helm', ['--repo', '--repo-path', '--app-name']],
+  ['flux', ['--app-name']],
+  ['argocd', []],
+])('notes the Git flags that %s does not use', (deployer, flags) => {
+  expect(bundleOf({ deployer, ...GIT, appName: 'lab' }).notes).toEqual(
+    flags.map((flag) => `${flag} has no effect with --deployer ${deployer}`),
+  );
+});
+
 describe('flux', () => {
   it.each([
     [
