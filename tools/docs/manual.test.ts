@@ -1,14 +1,16 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { distinctQueries, loadCatalog, resolveRecipe } from '@aicr/resolver';
-import { parseYaml } from '@aicr/schema';
+import { loadUpgrades, parseYaml } from '@aicr/schema';
 import { requiredAccess } from '@aicr/validator';
 import { describe, expect, it } from 'vitest';
-import { aicr, folderWith, REPOSITORY } from '../../packages/cli/test/helpers.ts';
+import { aicr, BIN, folderWith, REPOSITORY } from '../../packages/cli/test/helpers.ts';
 import { generatedPages } from './pages.ts';
 import { codeBlocks, readmeCommands } from './readme.ts';
 
 const read = (path) => readFileSync(join(REPOSITORY, path), 'utf8');
+const yamlIn = (page) => codeBlocks(read(page), 'yaml').map((text) => parseYaml({ name: page, text }));
 const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(REPOSITORY, 'docs')).map((name) => `docs/${name}`)];
 
 describe('the README', () => {
@@ -65,7 +67,7 @@ it.each(PAGES)('%s links only to files and headings that exist', (page) => {
 });
 
 it('documents a role that covers every built-in recipe', () => {
-  const { rules } = parseYaml({ name: 'rbac.md', text: codeBlocks(read('docs/rbac.md'), 'yaml')[0] });
+  const [{ rules }] = yamlIn('docs/rbac.md');
   const catalog = loadCatalog();
   const needed = distinctQueries(catalog).flatMap((query) => requiredAccess(resolveRecipe(catalog, query)));
   const allows =
@@ -75,4 +77,42 @@ it('documents a role that covers every built-in recipe', () => {
       rule.resources.includes(resource.plural) &&
       verbs.every((verb) => rule.verbs.includes(verb));
   expect(needed.filter((access) => !rules.some(allows(access)))).toEqual([]);
+});
+
+it('documents a role that covers every group that the built-in records name', () => {
+  const [, { rules }] = yamlIn('docs/rbac.md');
+  const catalog = loadCatalog();
+  const named = [...catalog.registry.keys()]
+    .flatMap((name) => loadUpgrades(catalog, name)?.document.transitions ?? [])
+    .flatMap(({ requires = [], affectedResources = [] }) => [...requires, ...affectedResources])
+    .flatMap(({ group }) => group ?? []);
+  expect(rules.at(-1).apiGroups).toEqual([...new Set(named)].sort());
+});
+
+it('shows catalog files that pass the lint', async () => {
+  const files = PAGES.flatMap((page) => codeBlocks(read(page), 'yaml')).flatMap((text) => {
+    const [, path] = /^# [\w-]+\/(\S+\.yaml)\n/.exec(text) ?? [];
+    return path ? [[path, text]] : [];
+  });
+  expect(files.length).toBeGreaterThanOrEqual(3);
+  expect(await aicr(['lint', '--data', folderWith(Object.fromEntries(files))])).toMatchObject({ code: 0 });
+});
+
+it.each([
+  ['installed.yaml', 0, 'Unchanged'],
+  ['target.yaml', 1, 'blocked'],
+])('has a CI gate that, for a move to %s, exits %i and shows the plan', (proposed, code, text) => {
+  const [check, show] = yamlIn('docs/ci.md').find(([{ name }]) => name === 'Check the upgrade');
+  const cwd = folderWith({
+    'recipe.yaml': read('examples/upgrade/installed.yaml'),
+    'proposed.yaml': read(`examples/upgrade/${proposed}`),
+  });
+  const runner = { GITHUB_BASE_REF: 'main', RUNNER_TEMP: cwd, GITHUB_STEP_SUMMARY: 'summary.md' };
+  const env = { PATH: process.env.PATH, HOME: cwd, NODE: process.execPath, BIN, ...runner };
+  const step = (run) => spawnSync('bash', ['-ec', `aicr() { "$NODE" "$BIN" "$@"; }\n${run}`], { cwd, env }).status;
+  step(`git init; git add recipe.yaml; git -c user.name=test -c user.email=test@example.com commit -m base
+    git update-ref refs/remotes/origin/main HEAD; mv proposed.yaml recipe.yaml`);
+
+  expect([step(check.run), step(show.run)]).toEqual([code, 0]);
+  expect(readFileSync(join(cwd, 'summary.md'), 'utf8')).toContain(text);
 });
