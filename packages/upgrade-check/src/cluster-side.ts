@@ -1,5 +1,13 @@
 import { ClusterError, type Reader } from '@aicr/cluster';
-import { type CatalogView, enabledComponents, type Inventory, plural, type Recipe } from '@aicr/schema';
+import {
+  type CatalogView,
+  enabledComponents,
+  type Inventory,
+  pinnedVersion,
+  plural,
+  type Recipe,
+  sameVersion,
+} from '@aicr/schema';
 import { readRecords, type Side } from './check.ts';
 import { attribute } from './inventory/attribute.ts';
 import { type LiveCluster, readInventory } from './inventory/read.ts';
@@ -7,7 +15,7 @@ import { isMissing, type Wanted, wantedComponents } from './inventory/wanted.ts'
 import { scanAtRisk } from './live/at-risk.ts';
 import { testRequirement } from './live/requires.ts';
 import { type Footprint, findUnmanaged } from './live/unmanaged.ts';
-import { type Install, recipeStack } from './stack.ts';
+import { type Install, recipeStack, type Stack } from './stack.ts';
 
 export interface ClusterSideOptions {
   name: string;
@@ -30,19 +38,31 @@ function footprintOf({ name, namespaces, counterpart }: Wanted, recipe: Recipe, 
   return {
     readiness,
     nodeTunings: (refOf(name) ?? refOf(counterpart))?.nodeTunings,
+    crds: refOf(name)?.crds ?? registry.get(name)?.crds,
     namespaces: follows ? namespaces : [],
   };
 }
 
+/** A chart may hand its CRDs to a new component as it is upgraded. The record of that move then speaks for them. */
+function mayInheritCrds(name: string, stack: Stack, recipe: Recipe): boolean {
+  return enabledComponents(recipe).some((ref) => {
+    const installed = ref.dependencyRefs?.includes(name) && stack.get(ref.name);
+    return installed && !sameVersion(installed.version, pinnedVersion(ref));
+  });
+}
+
 async function addUnmanaged(stack: Map<string, Install>, wanted: readonly Wanted[], options: ClusterSideOptions) {
+  const { reader, recipe, catalog } = options;
   const taken = new Set(
     [...stack].flatMap(([name, { origin }]) => [name, `${name}-pre`, `${name}-post`, origin?.name ?? name]),
   );
   const missing = wanted.filter((component) => isMissing(component, stack));
   const found = await Promise.all(
-    missing.map((component) =>
-      findUnmanaged(options.reader, footprintOf(component, options.recipe, options.catalog), taken),
-    ),
+    missing.map((component) => {
+      const footprint = footprintOf(component, recipe, catalog);
+      if (mayInheritCrds(component.name, stack, recipe)) footprint.crds = [];
+      return findUnmanaged(reader, footprint, taken);
+    }),
   );
   // The target's components come first, so a rename whose two contracts find the same workloads is one row.
   for (const [index, { name, counterpart = name }] of missing.entries()) {

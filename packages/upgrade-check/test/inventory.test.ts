@@ -329,6 +329,12 @@ describe('a component that no release records', () => {
   const contract = (fields) => ({ version: '2.0.0', readiness: { namespace: 'widget', ...fields } });
   const named = contract({ workloads: [{ kind: 'Deployment', name: 'manager' }] });
   const unmanaged = doubt('installed-unmanaged');
+  const onlyCrds = { version: '2.0.0', crds: ['widgets.example.com'] };
+  const crd = (metadata) => ({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'widgets.example.com', ...metadata },
+  });
 
   it.each([
     ['a named workload', named, deployment('manager'), unmanaged],
@@ -348,8 +354,20 @@ describe('a component that no release records', () => {
       { apiVersion: 'skyhook.nvidia.com/v1alpha1', kind: 'Skyhook', metadata: { name: 'tuning' } },
       unmanaged,
     ],
+    ['a CRD, if it has nothing else', onlyCrds, crd(), doubt('installed-unmanaged', 'CRD widgets.example.com')],
+    ['another CRD', onlyCrds, crd({ name: 'gadgets.example.com' }), added],
+    ["a CRD in another component's release", onlyCrds, crd(ofAnchor), added],
+    ['a CRD that an uninstall left behind', { ...named, ...onlyCrds }, crd(), added],
   ])('is judged by %s', async (_, widget, object, expected) => {
     expect(rowOf(await check([object], widget))).toMatchObject(expected);
+  });
+
+  it.each([
+    ['takes over the CRDs of a dependent that is upgraded', '2.0.0', added],
+    ['does not take them over from one that stays', '1.0.0', unmanaged],
+  ])('%s', async (_, version, expected) => {
+    const to = { anchor: { version, dependencyRefs: ['widget'] }, widget: onlyCrds };
+    expect(rowOf(await compareCluster(catalog, readerOf([anchor, crd()]), to))).toMatchObject(expected);
   });
 
   it('is not called added if its workloads cannot be listed', async () => {

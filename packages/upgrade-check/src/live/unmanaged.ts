@@ -20,23 +20,27 @@ import { managerOf } from './at-risk.ts';
 import { listKind, orFailure, qualifiedName } from './objects.ts';
 
 /** What shows that a component runs. */
-export interface Footprint extends Pick<ComponentRef, 'readiness' | 'nodeTunings'> {
+export interface Footprint extends Pick<ComponentRef, 'readiness' | 'nodeTunings' | 'crds'> {
   /** Further namespaces to try the contract in. */
   namespaces: readonly string[];
 }
 
-function belongs(readiness: Readiness, kind: string, { metadata }: KubeObject, taken: ReadonlySet<string>): boolean {
+const isUnclaimed = ({ metadata }: KubeObject, taken: ReadonlySet<string>) =>
+  !taken.has(managerOf(metadata)?.name ?? '');
+
+function belongs(readiness: Readiness, kind: string, object: KubeObject, taken: ReadonlySet<string>): boolean {
+  const { metadata } = object;
   const required = readiness.workloads?.filter(({ optional }) => !optional);
   if (required?.some((workload) => workload.kind === kind && workload.name === metadata.name)) return true;
   const matchLabels = selectedLabels(readiness);
   if (!matchLabels) return false;
   if (!isNamespaceWide(readiness)) return matchesLabels({ matchLabels }, metadata.labels);
   // A namespace can be shared, and what another component runs there is no sign of this one.
-  return !taken.has(managerOf(metadata)?.name ?? '');
+  return isUnclaimed(object, taken);
 }
 
 async function findObjects(reader: Reader, footprint: Footprint, taken: ReadonlySet<string>): Promise<string[]> {
-  const { readiness, nodeTunings = [], namespaces } = footprint;
+  const { readiness, nodeTunings = [], crds = [], namespaces } = footprint;
   const workloads = (readiness ? [...new Set([readiness.namespace, ...namespaces])] : []).flatMap((namespace) =>
     WORKLOAD_KINDS.map(async (kind) => {
       const objects = (await reader.list(RESOURCES[kind], { namespace, metadataOnly: true })) ?? [];
@@ -49,7 +53,12 @@ async function findObjects(reader: Reader, footprint: Footprint, taken: Readonly
     const objects = (await listKind(reader, group, kind, true)) ?? [];
     return objects.flatMap(({ metadata: { name } }) => (nodeTunings.includes(name) ? `${kind} ${name}` : []));
   });
-  return (await Promise.all([...workloads, ...tunings])).flat();
+  // CRDs outlive an uninstall, so they are a sign only of a component that has nothing else.
+  const definitions = (readiness || nodeTunings.length > 0 ? [] : crds).map(async (name) => {
+    const crd = await reader.get(RESOURCES.CustomResourceDefinition, name);
+    return crd && isUnclaimed(crd, taken) ? [`CRD ${name}`] : [];
+  });
+  return (await Promise.all([...workloads, ...tunings, ...definitions])).flat();
 }
 
 /**
@@ -66,6 +75,6 @@ export async function findUnmanaged(
     return { version: '', doubt: { reason: 'presence-unchecked', explanation: found.message, unread: true } };
   }
   if (found.length === 0) return undefined;
-  const explanation = `It already runs (${summarise(found, 3)}), but no Helm release or Argo CD Application here records its version. It may be a cloud add-on, applied with kubectl, or managed from another cluster.`;
+  const explanation = `It is already there (${summarise(found, 3)}), but no Helm release or Argo CD Application here records its version. It may be a cloud add-on, applied with kubectl, or managed from another cluster.`;
   return { version: '', doubt: { reason: 'installed-unmanaged', explanation } };
 }
