@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { loadDocument, RECIPE } from '../src/index.ts';
+import { loadDocument, OVERLAY, RECIPE } from '../src/index.ts';
 
 const load = (text) => loadDocument(RECIPE, { name: 'r.yaml', text });
 const component = (lines) => `componentRefs:\n  - name: a\n    ${lines}\n`;
@@ -56,6 +56,28 @@ it.each([
   ['componentRefs: [{name: a}, {name: a}]', 'r.yaml:1:28: componentRefs[1]: "a" is listed twice'],
 ])('explains %j', (text, message) => {
   expect(() => load(text)).toThrow(message);
+});
+
+it.each([
+  [component('namespace: a\ncrds: [a.b.c]'), '4:1: crds'],
+  [component('namespace: a\ncustomChecks: [skyhookReady]'), '4:1: customChecks'],
+  [component('namespace: a\nreadiness: {namespace: a}'), '4:1: readiness'],
+  [component('constraints: []'), '3:5: componentRefs[0].constraints'],
+  [component('namespace: a\nvalidation:\n  constraints: []'), '5:3: validation.constraints'],
+  [component('namespace: a\nvalidation:\ndeployment: {checks: []}'), '5:1: deployment'],
+])('refuses a check that is indented wrongly in %j', (text, where) => {
+  expect(() => load(text)).toThrow(`r.yaml:${where}: does not belong here; check its indentation`);
+});
+
+it.each(['componentRefs: []', 'constraints: []', 'criteria: {}', 'mixins: []'])('refuses %s beside spec', (line) => {
+  const text = `apiVersion: aicr.run/v1\nkind: RecipeMetadata\nmetadata: {name: a}\nspec: {}\n${line}\n`;
+  expect(() => loadDocument(OVERLAY, { name: 'o.yaml', text })).toThrow(/o.yaml:5:1: \w+: does not belong here/);
+});
+
+it('leaves Helm values their own keys', () => {
+  expect(load(component('overrides: {crds: {enabled: true}}')).componentRefs[0].overrides).toEqual({
+    crds: { enabled: true },
+  });
 });
 
 it('reports every problem at once, in line order', () => {

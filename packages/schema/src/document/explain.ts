@@ -95,16 +95,38 @@ export function explainErrors(errors: readonly SchemaError[], root: unknown, sch
   return errors.filter((error) => !repeats(error)).map((error) => explain(error, root, schema));
 }
 
+/** Indented wrongly and passed through, one of these would leave a document that checks less than it seems to. */
+const NEVER_IGNORED = new Set([
+  'checks',
+  'componentRefs',
+  'constraints',
+  'crds',
+  'criteria',
+  'customChecks',
+  'deployment',
+  'expectedResources',
+  'mixins',
+  'readiness',
+  'upgrades',
+  'validation',
+]);
+
+function describeSlip(key: string, schema: JsonSchema): string | undefined {
+  if (NEVER_IGNORED.has(key)) return 'does not belong here; check its indentation';
+  const meant = nearMiss(key, knownFields(schema));
+  return meant && `unknown field; did you mean ${meant}?`;
+}
+
 /** Unknown fields pass through an open map, unless they look like a slip for a known one, which would be silently unset. */
-export function misspeltFields(value: unknown, schema: JsonSchema | undefined, path: FieldPath = []): Flaw[] {
+export function strayFields(value: unknown, schema: JsonSchema | undefined, path: FieldPath = []): Flaw[] {
   if (!schema) return [];
-  if (Array.isArray(value)) return value.flatMap((item, index) => misspeltFields(item, schema.items, [...path, index]));
+  if (Array.isArray(value)) return value.flatMap((item, index) => strayFields(item, schema.items, [...path, index]));
   if (!isMap(value)) return [];
   return Object.entries(value).flatMap(([key, field]): Flaw[] => {
     if (declaredField(schema, key) || !schema.properties) {
-      return misspeltFields(field, fieldSchema(schema, key), [...path, key]);
+      return strayFields(field, fieldSchema(schema, key), [...path, key]);
     }
-    const meant = schema.additionalProperties === false ? undefined : nearMiss(key, knownFields(schema));
-    return meant ? [{ path: [...path, key], inKey: true, message: `unknown field; did you mean ${meant}?` }] : [];
+    const message = schema.additionalProperties === false ? undefined : describeSlip(key, schema);
+    return message ? [{ path: [...path, key], inKey: true, message }] : [];
   });
 }

@@ -3,7 +3,7 @@ import type { Source } from '../source.ts';
 import { isMap } from '../values.ts';
 import { locate } from '../yaml/locate.ts';
 import { parseYaml } from '../yaml/parse.ts';
-import { explainErrors, misspeltFields, type SchemaError } from './explain.ts';
+import { explainErrors, type SchemaError, strayFields } from './explain.ts';
 import type { JsonSchema } from './json-schema.ts';
 
 /** What the build generates from a definition in `documents/`. */
@@ -26,9 +26,9 @@ export function checkDocument<T>(type: DocumentType<T>, value: unknown): Flaw[] 
   if (kind && isMap(value) && typeof value.kind === 'string' && value.kind !== kind) {
     return [{ path: ['kind'], message: `found ${JSON.stringify(value.kind)}, expected ${kind}` }];
   }
-  const misspelt = misspeltFields(value, schema);
-  if (!validate(value)) return [...explainErrors(validate.errors ?? [], value, schema), ...misspelt];
-  return [...misspelt, ...(type.rules?.(value as T) ?? [])];
+  const strays = strayFields(value, schema);
+  if (!validate(value)) return [...explainErrors(validate.errors ?? [], value, schema), ...strays];
+  return [...strays, ...(type.rules?.(value as T) ?? [])];
 }
 
 /** Reads a file that holds one document, or throws an InputError with every problem and its position. */
