@@ -4,6 +4,14 @@ export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
+/** The control and direction characters that JSON.stringify and the YAML library write as they are. */
+export const UNESCAPED_CONTROL = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
+
+/** JSON with the same value, which cannot drive a terminal. */
+export function escapeControls(json: string): string {
+  return json.replace(UNESCAPED_CONTROL, unicodeEscape);
+}
+
 /** One line with no control or direction characters, so that text from a file or a cluster cannot drive a terminal. */
 export function printable(text: string): string {
   return text.replace(/[\t\r\n]+/g, ' ').replace(CONTROL, unicodeEscape);

@@ -43,6 +43,19 @@ describe('a recipe as people save it', () => {
     ['a key given twice', `${clean}    version: "2"\n`, /recipe.yaml:6:5: invalid YAML: duplicated mapping key/],
     ['tabs for indentation', 'componentRefs:\n\t- name: a\n', /recipe.yaml:2:1: invalid YAML: tab/],
     ['a non-breaking space', `kind:\u00a0RecipeResult\n${clean}`, /invalid YAML: .*non-breaking space/],
+    [
+      'a component indented with non-breaking spaces',
+      `${clean}\u00a0\u00a0- name: c\n`,
+      /recipe.yaml:6:1: a key starts with the invisible character \\u00a0/,
+    ],
+    [
+      'values indented with them',
+      `${clean}    overrides:\n      a:\n      \u00a0\u00a0b: 1\n`,
+      /recipe.yaml:8:7: a key/,
+    ],
+    ['a second byte order mark', `${clean}\ufeffconstraints: []\n`, /recipe.yaml:6:1: .*\\ufeff/],
+    ['an unquoted >=', `${clean}constraints:\n  - value: >= 1.32\n`, /recipe.yaml:7:.*put quotes around .* >$/],
+    ['an unquoted !=', `${clean}constraints:\n  - value: != cos\n`, /recipe.yaml:7:.*put quotes around .* !=$/],
     ['nothing in it', '# only a comment\n', /is empty; expected a RecipeResult/],
   ])('is refused with %s', (_with, content, message) => {
     expect(() => load(content)).toThrow(message);
@@ -80,7 +93,15 @@ describe('free-form values', () => {
 
 describe('limits', () => {
   const doubling = Array.from({ length: 40 }, (_, level) => `l${level + 1}: &l${level + 1} [*l${level}, *l${level}]`);
+  const merging = (times) =>
+    `a: &a {${Array.from({ length: 100 }, (_, key) => `k${key}: 1`)}}\nb:\n${'- <<: *a\n'.repeat(times)}`;
+
+  it('lets hundreds of components merge shared values', () => {
+    expect(parse(merging(500)).b).toHaveLength(500);
+  });
+
   it.each([
+    ['merges without end', merging(5000), /maxTotalMergeKeys \(200000\)/],
     ['aliases that multiply', ['l0: &l0 x', ...doubling].join('\n'), /aliases expand/],
     ['an alias of itself', 'a: &a [*a]', /limit of 100 levels/],
     ['deep nesting', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, /maxDepth \(100\)/],
@@ -182,6 +203,10 @@ describe('writing what Helm would misread', () => {
       expect(toYaml({ [text]: [text], plain: 'a\n\tb\n' })).toBe(`${quoted}:\n  - ${quoted}\nplain: |\n  a\n  \tb\n`);
     },
   );
+
+  it('quotes a key that would look like false indentation', () => {
+    expect(parse(toYaml({ '\u00a0a': 1 }))).toEqual({ '\u00a0a': 1 });
+  });
 
   it('keeps a huge number a number', () => {
     expect(parse(toYaml({ size: 1e20 }))).toEqual({ size: 1e20 });

@@ -1,9 +1,28 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Pair,
+  parseAllDocuments,
+  type YAMLMap,
+} from 'yaml';
 import { type Flaw, formatPath, type Problem } from '../errors.ts';
 import type { Source } from '../source.ts';
 
 // Finding positions takes a second, ten times slower parse, which is not worth a long wait.
 const MAX_LOCATED_LENGTH = 2 * 1024 * 1024;
+
+const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+function pairOf(map: YAMLMap, key: string | number): Pair | undefined {
+  const pairs = pairsByKey.get(map) ?? new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.source, pair]));
+  pairsByKey.set(map, pairs);
+  return pairs.get(key);
+}
 
 /** The offset of the deepest part of the path that the text spells out. */
 function offsetOf(document: Document.Parsed, { path, inKey }: Flaw): number {
@@ -11,7 +30,7 @@ function offsetOf(document: Document.Parsed, { path, inKey }: Flaw): number {
   let offset = document.contents?.range[0] ?? 0;
   for (const step of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.source === step) : undefined;
+    const pair = isMap(node) ? pairOf(node, step) : undefined;
     node = isSeq(node) ? node.items[Number(step)] : pair?.value;
     const marker = pair && (inKey || !isScalar(node)) ? pair.key : node;
     if (!isNode(marker)) break;

@@ -3,10 +3,12 @@ import { declaredField, fieldSchema, type JsonSchema, wantsText } from '../docum
 import { InputError } from '../errors.ts';
 import type { Source } from '../source.ts';
 import { isMap, type Values } from '../values.ts';
+import { refuseFalseIndent } from './false-indent.ts';
 import { KUBERNETES_YAML, Spelled } from './scalars.ts';
 
 const MAX_DEPTH = 100;
 const MAX_ALIAS_GROWTH = 1_000_000;
+const MAX_MERGED_KEYS = 200_000;
 const VERSION_KEY = /(?:version|^tag|[a-z]Tag)$/i;
 
 /** Copies parsed YAML into plain data, reading each unquoted scalar as what its field holds, within the alias limits. */
@@ -28,6 +30,7 @@ function settle(root: unknown, rootSchema: JsonSchema | undefined, source: Sourc
     if (Array.isArray(value)) return value.map((item) => visit(item, schema?.items, '', depth + 1));
     const fields: [string, unknown][] = [];
     for (const [name, field] of Object.entries(value)) {
+      refuseFalseIndent(source, name);
       // A declared field with nothing after its colon is unset, as it is for Kubernetes.
       if (field === null && declaredField(schema, name)) continue;
       fields.push([name, visit(field, fieldSchema(schema, name), name, depth + 1)]);
@@ -37,16 +40,26 @@ function settle(root: unknown, rootSchema: JsonSchema | undefined, source: Sourc
   return visit(root, rootSchema, '', 0);
 }
 
+/** What to do about a syntax error on the last of these lines, where js-yaml's own words would not tell. */
+function syntaxHint(lines: readonly string[]): string {
+  if (lines.join('').includes('\u00a0')) return '; replace the non-breaking space on this line or the one before';
+  const [, sign] = /[:-] +(>|!=)=? *\w/.exec(lines.at(-1) ?? '') ?? [];
+  return sign ? `; put quotes around a value that starts with ${sign}` : '';
+}
+
 function loadAll(source: Source, lastKeyWins = false): unknown[] {
   try {
-    const options = { schema: KUBERNETES_YAML, maxDepth: MAX_DEPTH, json: lastKeyWins };
+    const options = {
+      schema: KUBERNETES_YAML,
+      maxDepth: MAX_DEPTH,
+      maxTotalMergeKeys: MAX_MERGED_KEYS,
+      json: lastKeyWins,
+    };
     return jsYaml.loadAll(source.text, null, options).filter((document) => document !== null);
   } catch (error) {
     if (!(error instanceof jsYaml.YAMLException)) throw error;
     const position = error.mark && { line: error.mark.line + 1, column: error.mark.column + 1 };
-    // Text copied from a web page has these, and they look like spaces.
-    const near = position && source.text.split('\n', position.line).slice(-2).join('');
-    const hint = near?.includes('\u00a0') ? '; replace the non-breaking space on this line or the one before' : '';
+    const hint = position ? syntaxHint(source.text.split('\n', position.line).slice(-2)) : '';
     throw new InputError([{ file: source.name, ...position, message: `invalid YAML: ${error.reason}${hint}` }], {
       cause: error,
     });

@@ -1,8 +1,7 @@
 import { type ScalarTag, stringify, type Tags } from 'yaml';
-import { unicodeEscape } from '../text.ts';
+import { escapeControls, UNESCAPED_CONTROL } from '../text.ts';
+import { FALSE_INDENT } from './false-indent.ts';
 
-// The library writes these as they are, but a 1.1 reader refuses them or takes them for line breaks.
-const UNWRITABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 // Helm and kubectl drop every underscore and then try Go's number syntax, which is wider than YAML's.
 const GO_NUMBER = /^[-+]?(?:0[xob][-+]?[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)$/i;
 // A block takes its indentation from its first line of text, so there must be one, and with no tab in front.
@@ -10,7 +9,9 @@ const UNFIT_FOR_BLOCK = /^\s*(?:\t|$)/;
 
 function needsQuotes(text: string): boolean {
   return (
-    text.search(UNWRITABLE) >= 0 ||
+    // A 1.1 reader refuses some of these, and takes others for line breaks.
+    text.search(UNESCAPED_CONTROL) >= 0 ||
+    FALSE_INDENT.test(text) ||
     GO_NUMBER.test(text.replaceAll('_', '')) ||
     (text.includes('\n') && UNFIT_FOR_BLOCK.test(text))
   );
@@ -21,7 +22,7 @@ const QUOTED_TEXT: ScalarTag = {
   default: true,
   identify: (value) => typeof value === 'string' && needsQuotes(value),
   resolve: (text) => text,
-  stringify: ({ value }) => JSON.stringify(value).replace(UNWRITABLE, unicodeEscape),
+  stringify: ({ value }) => escapeControls(JSON.stringify(value)),
 };
 
 /** Written out in full, it would read back as an integer whose digits must be kept, and so as text. */
