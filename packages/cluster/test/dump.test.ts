@@ -45,6 +45,14 @@ describe('what a dump proves', () => {
     await expect(reader.list(Deployment, { namespace: 'a' })).rejects.toMatchObject(NOT_CAPTURED);
   });
 
+  it('a list that was taken twice may add objects, but not lose any', async () => {
+    const three = object('Deployment', 'three', 'a');
+    expect(names(await readerOf(list(one), list(one, two), list(two)).list(Deployment))).toEqual(['one', 'two']);
+    expect(() => readerOf(list(one, two, three), list(one, two))).toThrow(
+      'dump: document 2 repeats an earlier list, but without the Deployment three',
+    );
+  });
+
   it('a typed list gives its items their kind', async () => {
     const items = [one, two].map(({ metadata }) => ({ metadata }));
     expect(await readerOf({ apiVersion: 'apps/v1', kind: 'DeploymentList', items }).list(Deployment)).toEqual([

@@ -1,8 +1,17 @@
-import { type CapturedKind, type Flaw, InputError, isMap, locate, type Source, type Values } from '@aicr/schema';
+import {
+  type CapturedKind,
+  type Flaw,
+  groupBy,
+  InputError,
+  isMap,
+  locate,
+  type Source,
+  type Values,
+} from '@aicr/schema';
 import type { KubeObject } from '../reader.ts';
 import { findBuiltin, kindKey, splitApiVersion } from '../resources.ts';
 import type { Capture } from './reader.ts';
-import type { Scope } from './scopes.ts';
+import { memberId, type Scope } from './scopes.ts';
 
 type TypedObject = Required<KubeObject>;
 
@@ -44,6 +53,17 @@ function scopeOfList(objects: readonly TypedObject[]): Scope {
   return namespace && namespaces.size === 1 ? { namespace } : {};
 }
 
+/**
+ * An object that was in the dump before a list of its scope was taken again, and is not in the new one. It would
+ * otherwise count although it is gone.
+ */
+function leftOver(earlier: readonly KubeObject[], listed: readonly KubeObject[], { namespace }: Scope) {
+  const ids = new Set(listed.map(memberId));
+  const inScope = earlier.filter(({ metadata }) => !namespace || metadata.namespace === namespace);
+  const isRepeat = inScope.some((object) => ids.has(memberId(object)));
+  return isRepeat ? inScope.find((object) => !ids.has(memberId(object))) : undefined;
+}
+
 function flawsOf(document: unknown): Flaw[] {
   if (!isMap(document))
     return [{ path: [], message: `found ${Array.isArray(document) ? 'a list' : 'text'}, ${EXPECTED}` }];
@@ -73,7 +93,7 @@ export function captureOfDump(source: Source, documents: readonly unknown[]): Ca
   }
 
   const kinds = new Map<string, CapturedKind>();
-  function add(object: TypedObject): CapturedKind {
+  function kindOf(object: TypedObject): CapturedKind {
     const { group, version } = splitApiVersion(object.apiVersion);
     const key = kindKey({ group, kind: object.kind });
     let captured = kinds.get(key);
@@ -85,22 +105,29 @@ export function captureOfDump(source: Source, documents: readonly unknown[]): Ca
       captured = { group, kind: object.kind, served: true, resource, scopes: [], objects: [] };
       kinds.set(key, captured);
     }
-    captured.objects.push(object);
     return captured;
   }
 
   let serverVersion: string | undefined;
-  for (const document of documents as Values[]) {
+  for (const [index, document] of (documents as Values[]).entries()) {
     serverVersion ??= serverVersionIn(document);
     if (isList(document)) {
       const objects = itemsOf(document) as TypedObject[];
-      const listed = new Set(objects.map(add));
       const isOnePage = isMap(document.metadata) && Boolean(document.metadata.continue);
-      const scope = scopeOfList(objects);
-      for (const { scopes, resource } of isOnePage ? [] : listed) scopes.push(resource?.namespaced ? scope : {});
+      const listScope = scopeOfList(objects);
+      for (const [captured, listed] of groupBy(objects, kindOf)) {
+        const scope = captured.resource?.namespaced ? listScope : {};
+        const gone = !isOnePage && leftOver(captured.objects, listed, scope);
+        if (gone) {
+          const message = `repeats an earlier list, but without the ${captured.kind} ${gone.metadata.name}; write the dump afresh, with no filter`;
+          throw new InputError([{ file: source.name, message: `document ${index + 1} ${message}` }]);
+        }
+        if (!isOnePage) captured.scopes.push(scope);
+        captured.objects = captured.objects.concat(listed);
+      }
     } else if (isKubeObject(document)) {
       // An object on its own proves nothing about its neighbours.
-      add(document);
+      kindOf(document).objects.push(document);
     }
   }
   return { context: source.name, ...(serverVersion && { serverVersion }), kinds: [...kinds.values()] };
