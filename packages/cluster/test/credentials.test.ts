@@ -40,7 +40,7 @@ function plugin(expression = '({ token: "t" + run })', fields = {}) {
 }
 
 describe('credentials in the kubeconfig', () => {
-  const idToken = ['{}', JSON.stringify({ exp: 2 ** 40 }), 'signature'].map((part) => btoa(part)).join('.');
+  const idToken = ['{}', JSON.stringify({ exp: 1 }), 'signature'].map((part) => btoa(part)).join('.');
   it.each([
     { user: { token: 'abc' }, header: 'Bearer abc' },
     { user: { tokenFile: 'token' }, header: 'Bearer from-file' },
@@ -97,6 +97,7 @@ describe('credentials in the kubeconfig', () => {
     { user: { 'client-certificate': 'missing', 'client-key': 'junk' }, says: /missing: cannot be read/ },
     { user: { 'client-certificate': 'junk' }, says: /no client key/ },
     { user: { 'client-certificate': 'junk', 'client-key': 'junk' }, says: /cannot be used/ },
+    { user: { 'auth-provider': { name: 'gcp', config: { 'cmd-path': 'login' } } }, says: /gcp is not supported/ },
     { user: { exec: { command: 'login' } }, says: /needs both command and apiVersion/ },
     { cluster: { 'certificate-authority-data': btoa('junk') }, says: /no PEM certificate/ },
   ])('refuses as bad input: $says', async ({ says, ...options }) => {

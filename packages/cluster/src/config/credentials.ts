@@ -3,7 +3,6 @@ import type { RequestOptions } from 'node:https';
 import { type ConnectionOptions, createSecureContext, type SecureContextOptions } from 'node:tls';
 import { describeSystemError, InputError, type KubeconfigUser } from '@aicr/schema';
 import { explain } from '../http/dial.ts';
-import { ClusterError } from '../reader.ts';
 import { type Credential, type Credentials, renewable } from './renewable.ts';
 import type { Target } from './target.ts';
 
@@ -12,16 +11,25 @@ const REREAD_MS = 60_000;
 
 type Material = Pick<SecureContextOptions, 'ca' | 'cert' | 'key'> & { authorization: string | undefined };
 
+/** The token that kubectl last stored. `oidc` is the one provider that kubectl still has. */
+function providerToken({ user: { 'auth-provider': provider }, context }: Target): string | undefined {
+  if (!provider || provider.name === 'oidc') return provider?.config?.['id-token'];
+  throw new InputError(
+    `context "${context}": the auth provider ${provider.name} is not supported, as in kubectl; use an exec plugin`,
+  );
+}
+
 /**
- * Certificates, static tokens, passwords and auth providers, from client-node. It is not shown token files, which it
- * ignores, or exec plugins, which it would run once for each request.
+ * Certificates, static tokens and passwords, from client-node. It is not shown token files, which it ignores; exec
+ * plugins, which it would run once for each request; or auth providers, whose commands would block the process.
  */
-async function materialLoader({ cluster, user, server }: Target): Promise<() => Promise<Material>> {
+async function materialLoader(target: Target): Promise<() => Promise<Material>> {
+  const { cluster, user, server } = target;
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const config = new KubeConfig();
   const source = (name: 'ca' | 'cert' | 'key', data: string | undefined, file: string | undefined) =>
     data ? { [`${name}Data`]: data } : { [`${name}File`]: file };
-  const { token, username, password, 'auth-provider': authProvider } = user;
+  const { token = providerToken(target), username, password } = user;
   config.loadFromClusterAndUser(
     {
       name: 'cluster',
@@ -31,7 +39,7 @@ async function materialLoader({ cluster, user, server }: Target): Promise<() => 
     },
     {
       name: 'user',
-      ...{ token: token?.trim(), username, password, authProvider },
+      ...{ token: token?.trim(), username, password },
       ...source('cert', user['client-certificate-data'], user['client-certificate']),
       ...source('key', user['client-key-data'], user['client-key']),
     },
@@ -39,11 +47,6 @@ async function materialLoader({ cluster, user, server }: Target): Promise<() => 
   return async () => {
     const options: RequestOptions & { headers: Record<string, string> } = { headers: {} };
     await config.applyToHTTPSOptions(options).catch((cause: NodeJS.ErrnoException) => {
-      if (authProvider && !cause.path) {
-        throw new ClusterError('unauthorized', `the auth provider ${authProvider.name} failed: ${cause.message}`, {
-          cause,
-        });
-      }
       throw new InputError([{ file: cause.path, message: `cannot be read: ${describeSystemError(cause)}` }], { cause });
     });
     const { ca, cert, key, auth, headers } = options;
@@ -139,6 +142,6 @@ export async function loadCredentials(
     }
     return { authorization, tls: tlsOf(material), expiresAt: Date.now() + REREAD_MS };
   });
-  if (!user['auth-provider']) await credentials.get();
+  await credentials.get();
   return credentials;
 }
