@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml } from '@aicr/schema';
 import { describe, expect, it } from 'vitest';
 import { timeoutFlag } from '../src/commands/flags.ts';
-import { aicr, folderWith, startAicr } from './helpers.ts';
+import { aicr, BIN, folderWith, startAicr } from './helpers.ts';
 
 const deployment = (name, availableReplicas) => ({
   apiVersion: 'apps/v1',
@@ -128,6 +129,75 @@ describe('formats', () => {
       code: 2,
       stderr: 'error: /dev/full: cannot be written: no space left on device\n',
     });
+  });
+});
+
+describe('writing the result', () => {
+  const READY = [...ARGS, '--component', 'up'];
+  function inShell(script, ...args) {
+    const env = { PATH: process.env.PATH, OUT: join(folderWith(), 'out') };
+    const { status, stderr } = spawnSync('sh', ['-c', script, 'sh', process.execPath, BIN, ...READY, ...args], {
+      cwd,
+      env,
+      encoding: 'utf8',
+    });
+    return { status, stderr, out: () => readFileSync(env.OUT, 'utf8') };
+  }
+
+  it('does not pass when only part of stdout fits on the disk', () => {
+    expect(inShell('ulimit -f 1; "$@" > "$OUT"', '-t', 'json')).toMatchObject({
+      status: 2,
+      stderr: 'error: stdout: cannot be written: file too large\n',
+    });
+  });
+
+  it.runIf(existsSync('/dev/full'))('reports a full disk under stdout', () => {
+    expect(inShell('"$@" > /dev/full')).toMatchObject({
+      status: 2,
+      stderr: 'error: stdout: cannot be written: no space left on device\n',
+    });
+  });
+
+  it('does not replace the log that /dev/stdout leads to', () => {
+    const { out } = inShell('{ echo before; "$@"; echo after; } > "$OUT"', '-o', '/dev/stdout');
+    expect(out()).toMatch(/^before\n.*Ready: .*\nafter\n$/s);
+  });
+
+  it('keeps the permissions of the file that it replaces', async () => {
+    const file = join(folderWith({ report: 'old' }), 'report');
+    chmodSync(file, 0o666);
+    await validate('-o', file);
+    expect(statSync(file).mode & 0o777).toBe(0o666);
+  });
+
+  it('leaves no partial file after a Ctrl-C', async () => {
+    const fault = `
+      const fs = require('node:fs');
+      const { renameSync } = fs;
+      fs.renameSync = (from, to) => {
+        if (to.endsWith('report')) process.kill(process.pid, 'SIGINT');
+        renameSync(from, to);
+      };`;
+    const env = { NODE_OPTIONS: `--require ${join(folderWith({ 'fault.cjs': fault }), 'fault.cjs')}` };
+    const folder = folderWith();
+    await aicr([...READY, '-o', join(folder, 'report')], { cwd, env });
+    expect(readdirSync(folder)).toEqual(['report']);
+  });
+
+  it('refuses a missing folder before it turns to the cluster', async () => {
+    expect(await aicr(['validate', '-r', 'recipe.yaml', '--wait', '-o', 'none/report'], { cwd })).toMatchObject({
+      code: 2,
+      stderr: 'error: none/report: cannot be written: no such file or directory\n',
+    });
+  });
+
+  it.each(['json', 'yaml', 'ctrf'])('escapes in %s what could drive a terminal', async (format) => {
+    const message = '\u009b2J \u202e';
+    const text = JSON.stringify(dump).replace(JSON.stringify(HOSTILE), JSON.stringify(message));
+    const file = join(folderWith({ dump: text }), 'dump');
+    const { stdout } = await aicr(['validate', '-r', 'recipe.yaml', '-s', file, '-t', format], { cwd });
+    expect(stdout).not.toMatch(/[\u009b\u202e]/);
+    expect(JSON.stringify(parseYaml({ name: 'out', text: stdout }))).toContain(message);
   });
 });
 

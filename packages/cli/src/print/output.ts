@@ -1,6 +1,19 @@
-import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { extname } from 'node:path';
-import { describeSystemError, InputError, toYaml } from '@aicr/schema';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  fstatSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, extname } from 'node:path';
+import { describeSystemError, escapeControls, InputError, toYaml } from '@aicr/schema';
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function writeAtomically(path: string, text: string): void {
   const existing = existsSync(path) ? statSync(path) : undefined;
@@ -11,15 +24,23 @@ function writeAtomically(path: string, text: string): void {
   }
   const target = existing ? realpathSync(path) : path;
   const partial = `${target}.${process.pid}.tmp`;
+  // Without a listener, a signal would end the process with the partial file still there.
+  const carryOn = () => {};
+  for (const signal of STOP_SIGNALS) process.on(signal, carryOn);
   try {
     writeFileSync(partial, text, { mode: existing?.mode, flag: 'wx', flush: true });
+    if (existing) chmodSync(partial, existing.mode);
     renameSync(partial, target);
   } finally {
     if (existsSync(partial)) rmSync(partial);
+    for (const signal of STOP_SIGNALS) process.off(signal, carryOn);
   }
 }
 
-function writeStdout(text: string): Promise<void> {
+async function writeStdout(text: string): Promise<void> {
+  const stdout = fstatSync(1);
+  // To a file, process.stdout writes once, and takes whatever part fitted on the disk for the whole.
+  if (!process.stdout.isTTY && (stdout.isFile() || stdout.isCharacterDevice())) return writeFileSync(1, text);
   return new Promise((resolve, reject) => {
     // A reader that has seen enough, as `head` has, is not a failure.
     process.stdout.write(text, (error) =>
@@ -28,8 +49,22 @@ function writeStdout(text: string): Promise<void> {
   });
 }
 
-export const isStdout = (output: string | undefined): output is undefined | '-' =>
-  output === undefined || output === '-';
+export const isStdout = (output: string | undefined): output is undefined | '-' | '/dev/stdout' =>
+  output === undefined || output === '-' || output === '/dev/stdout';
+
+function unwritable(file: string, cause: unknown): InputError {
+  return new InputError([{ file, message: `cannot be written: ${describeSystemError(cause)}` }], { cause });
+}
+
+/** For a run that may be long, whose result would otherwise be lost at its end. */
+export function checkWritable(output: string | undefined): void {
+  if (isStdout(output) || existsSync(output)) return;
+  try {
+    accessSync(dirname(output), constants.W_OK);
+  } catch (error) {
+    throw unwritable(output, error);
+  }
+}
 
 /** Writes a command's result to the `--output` file, whole or not at all, or else to stdout. */
 export async function writeResult(text: string, output?: string): Promise<void> {
@@ -37,8 +72,7 @@ export async function writeResult(text: string, output?: string): Promise<void> 
     if (isStdout(output)) await writeStdout(text);
     else writeAtomically(output, text);
   } catch (error) {
-    const file = isStdout(output) ? 'stdout' : output;
-    throw new InputError([{ file, message: `cannot be written: ${describeSystemError(error)}` }], { cause: error });
+    throw unwritable(isStdout(output) ? 'stdout' : output, error);
   }
 }
 
@@ -60,5 +94,5 @@ export function chooseFormat<F extends string>(
 }
 
 export function serialise(value: unknown, format: 'json' | 'yaml'): string {
-  return format === 'json' ? `${JSON.stringify(value, null, 2)}\n` : toYaml(value);
+  return format === 'json' ? `${escapeControls(JSON.stringify(value, null, 2))}\n` : toYaml(value);
 }

@@ -6,7 +6,7 @@ import type { Bundle } from '../commands/bundle.ts';
 import type { FlagsOf } from '../commands/flags.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import { notice } from '../print/notice.ts';
-import { writeResult } from '../print/output.ts';
+import { STOP_SIGNALS, writeResult } from '../print/output.ts';
 import { joinLines } from '../print/table.ts';
 
 type BundleFlags = FlagsOf<typeof Bundle>;
@@ -36,7 +36,7 @@ export async function runBundle(flags: BundleFlags, version: string): Promise<Ex
   const bundle = buildBundle(readArtifact(flags.recipe).recipe, loadCatalog({ data: flags.data }), options);
 
   // With a listener, a signal waits until the folder has been replaced.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => {});
+  for (const signal of STOP_SIGNALS) process.once(signal, () => {});
   writeBundle(output, bundle.files, { force: flags.force });
 
   for (const note of bundle.notes) notice(`note: ${note}`);

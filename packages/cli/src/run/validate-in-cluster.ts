@@ -3,10 +3,9 @@ import { renderRun, runInCluster, selectValidators } from '@aicr/validator/job';
 import type { FlagsOf } from '../commands/flags.ts';
 import type { Validate } from '../commands/validate.ts';
 import { notice } from '../print/notice.ts';
+import { STOP_SIGNALS } from '../print/output.ts';
 import { forEachCluster } from './clusters.ts';
 import { jobOptions, readRunConfig } from './job-input.ts';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 // A Job that waits starts its own clock only once its pod runs, and it is the Job that can say what is still unready.
 const POD_START_MS = 60_000;
@@ -21,7 +20,7 @@ export async function validateInCluster(flags: FlagsOf<typeof Validate>): Promis
   // A repeated signal does not cut the clean-up short: npx and pnpm pass on a Ctrl-C that the terminal has sent already.
   const interruption = new AbortController();
   const interrupt = () => interruption.abort();
-  for (const name of SIGNALS) process.on(name, interrupt);
+  for (const name of STOP_SIGNALS) process.on(name, interrupt);
   try {
     return await forEachCluster(
       flags,
@@ -38,6 +37,6 @@ export async function validateInCluster(flags: FlagsOf<typeof Validate>): Promis
       unconnectedReport,
     );
   } finally {
-    for (const name of SIGNALS) process.off(name, interrupt);
+    for (const name of STOP_SIGNALS) process.off(name, interrupt);
   }
 }

@@ -12,7 +12,7 @@ import {
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
 import { VALIDATE_FORMATS, type Validate } from '../commands/validate.ts';
 import { type ExitCode, verdictExitCode } from '../exit.ts';
-import { chooseFormat, writeResult } from '../print/output.ts';
+import { checkWritable, chooseFormat, writeResult } from '../print/output.ts';
 import { formatReadiness } from '../print/readiness/index.ts';
 import { waitProgress } from '../print/readiness/progress.ts';
 import { paintFor } from '../print/style.ts';
@@ -88,6 +88,7 @@ async function judge(flags: Flags): Promise<Report[]> {
 }
 
 export async function runValidate(flags: Flags, version: string): Promise<ExitCode> {
+  checkWritable(flags.output);
   const startMs = Date.now();
   const reports = await judge(flags);
 
