@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseYaml } from '@aicr/schema';
+import { InputError, parseYaml } from '@aicr/schema';
 import { describe, expect, it } from 'vitest';
+import { freePort } from '../../../tools/test-cluster/net.ts';
 import { timeoutFlag } from '../src/commands/flags.ts';
+import { forEachCluster } from '../src/run/clusters.ts';
 import { aicr, BIN, folderWith, startAicr } from './helpers.ts';
 
 const deployment = (name, availableReplicas) => ({
@@ -212,6 +214,67 @@ it('consults the catalog only with --hydrate', async () => {
       .components[0].findings.map(({ check }) => check);
   expect(await checks()).toEqual(['namespace', 'contract']);
   expect(await checks('--hydrate')).toContain('workload');
+});
+
+describe('a fleet', () => {
+  const contexts = (...names) => names.flatMap((name) => ['--context', name]);
+  const fleet = (...args) => aicr(['validate', '-r', 'recipe.yaml', ...args], { cwd });
+  async function deadFleet() {
+    const server = `http://127.0.0.1:${await freePort()}`;
+    const config = {
+      'current-context': 'a',
+      clusters: [{ name: 'dead', cluster: { server } }],
+      contexts: ['a', 'b'].map((name) => ({ name, context: { cluster: 'dead' } })),
+    };
+    return join(folderWith({ config }), 'config');
+  }
+
+  it('refuses an empty context, which would stand for the current one', async () => {
+    expect(await fleet('-k', await deadFleet(), ...contexts('b', ''))).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--context is empty'),
+    });
+  });
+
+  it('takes a missing kubeconfig for bad input, once', async () => {
+    expect(await fleet('-k', 'none', ...contexts('a', 'b'))).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: 'error: none: cannot be read: no such file or directory\n',
+    });
+  });
+
+  const judgeEach = (kubeconfig, use) =>
+    forEachCluster({ kubeconfig, context: ['a', 'b'], concurrency: 1 }, use, (_context, reason) => reason);
+
+  it('reads the kubeconfig once, since it may be a pipe', async () => {
+    const kubeconfig = await deadFleet();
+    const results = await judgeEach(kubeconfig, async ({ context }) => {
+      writeFileSync(kubeconfig, '');
+      return context;
+    });
+    expect(results).toEqual(['a', 'b']);
+  });
+
+  it.each([
+    [new InputError('namespace jobs does not exist'), 'bad-input'],
+    [new TypeError('map is not a function'), 'internal-error'],
+  ])('is not hidden by %s in one cluster', async (error, reason) => {
+    const results = await judgeEach(await deadFleet(), async ({ context }) =>
+      context === 'a' ? Promise.reject(error) : 'judged',
+    );
+    expect(results).toEqual([reason, 'judged']);
+  });
+
+  it('stops at a bad file that all the clusters share', async () => {
+    const error = new InputError([{ file: 'record.yaml', message: 'is empty' }]);
+    await expect(judgeEach(await deadFleet(), () => Promise.reject(error))).rejects.toBe(error);
+  });
+
+  it('closes its matrix with the verdict on each cluster', async () => {
+    const { code, stdout } = await fleet('-k', await deadFleet(), ...contexts('a', 'unknown'));
+    expect([code, stdout]).toEqual([3, expect.stringMatching(/^\(overall\) +unknown +unknown$/m)]);
+  });
 });
 
 describe('--timeout', () => {

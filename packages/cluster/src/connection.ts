@@ -122,3 +122,15 @@ export async function connect(options: ConnectOptions = {}): Promise<Connection>
   const { openConnection } = await import('./live/open.ts');
   return openConnection(options);
 }
+
+/** `connect` for several contexts. It reads the kubeconfig once, and rejects with an `InputError` if that is bad. */
+export async function connector(
+  options: Omit<ConnectOptions, 'context'> = {},
+): Promise<(context: string) => Promise<Connection>> {
+  const [{ mergeKubeconfigs }, { openConnection }] = await Promise.all([
+    import('./config/files.ts'),
+    import('./live/open.ts'),
+  ]);
+  const config = mergeKubeconfigs(options.kubeconfig, options.env ?? process.env);
+  return (context) => openConnection({ ...options, context }, config);
+}

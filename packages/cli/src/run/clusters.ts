@@ -2,6 +2,7 @@ import {
   ClusterError,
   type Connection,
   connect,
+  connector,
   MAX_SNAPSHOT_BYTES,
   mapConcurrent,
   type OpenedSnapshot,
@@ -11,16 +12,25 @@ import { InputError, readSource } from '@aicr/schema';
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-export async function withConnection<T>(
-  { kubeconfig, context }: { kubeconfig?: string; context?: string },
-  use: (connection: Connection) => Promise<T>,
-): Promise<T> {
-  const connection = await connect({ kubeconfig, context });
+async function closingAfter<T>(connection: Connection, use: (connection: Connection) => Promise<T>): Promise<T> {
   try {
     return await use(connection);
   } finally {
     connection.close();
   }
+}
+
+export async function withConnection<T>(
+  { kubeconfig, context }: { kubeconfig?: string; context?: string },
+  use: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  return closingAfter(await connect({ kubeconfig, context }), use);
+}
+
+function causeOf(error: unknown): [reason: string, message: string] {
+  if (error instanceof ClusterError) return [error.reason, error.message];
+  if (error instanceof InputError) return ['bad-input', error.message];
+  return ['internal-error', `${error}; this is a fault in aicr, which a run on this context alone can trace`];
 }
 
 /**
@@ -32,20 +42,20 @@ export async function forEachCluster<T>(
   use: (connection: Connection) => Promise<T>,
   unusable: (context: string, reason: string, message: string) => T,
 ): Promise<T[]> {
+  // It would mean the current context, which would then pass in place of the cluster that was meant.
+  if (context.length > 1 && context.includes('')) throw new InputError('one --context is empty; is a variable unset?');
   const contexts = [...new Set(context)];
   if (contexts.length <= 1) return [await withConnection({ kubeconfig, context: contexts[0] }, use)];
+  const connectTo = await connector({ kubeconfig });
   return mapConcurrent(contexts, concurrency, async (name) => {
-    let isConnected = false;
+    let connection: Connection | undefined;
     try {
-      return await withConnection({ kubeconfig, context: name }, (connection) => {
-        isConnected = true;
-        return use(connection);
-      });
+      connection = await connectTo(name);
+      return await closingAfter(connection, use);
     } catch (error) {
-      if (error instanceof ClusterError) return unusable(name, error.reason, error.message);
-      // Past the kubeconfig, bad input is in a file that all the clusters share.
-      if (error instanceof InputError && !isConnected) return unusable(name, 'bad-input', error.message);
-      throw error;
+      // Past the kubeconfig, a bad file is one that all the clusters share.
+      if (connection && error instanceof InputError && error.problems.some(({ file }) => file)) throw error;
+      return unusable(name, ...causeOf(error));
     }
   });
 }

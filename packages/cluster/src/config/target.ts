@@ -20,6 +20,8 @@ export interface TargetOptions {
   kubeconfig?: string | undefined;
   context?: string | undefined;
   env: NodeJS.ProcessEnv;
+  /** The kubeconfig, if it has been read already. */
+  config?: MergedConfig | undefined;
   serviceAccountFolder?: string;
 }
 
@@ -67,7 +69,7 @@ function fromPod({ env, serviceAccountFolder: folder = SERVICE_ACCOUNT_FOLDER }:
 }
 
 function choose(options: TargetOptions): Choice {
-  const config = mergeKubeconfigs(options.kubeconfig, options.env);
+  const config = options.config ?? mergeKubeconfigs(options.kubeconfig, options.env);
   const name = options.context || config.currentContext;
   const choice = name ? fromContext(config, name) : fromPod(options);
   if (choice) return choice;

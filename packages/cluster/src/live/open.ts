@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadCredentials } from '../config/credentials.ts';
+import type { MergedConfig } from '../config/files.ts';
 import { isLoopback } from '../config/proxy.ts';
 import { chooseTarget, impersonationHeaders } from '../config/target.ts';
 import type { Connection, ConnectOptions } from '../connection.ts';
@@ -13,9 +14,9 @@ import { liveWriter } from './writer.ts';
 const DEFAULT_REQUEST_TIMEOUT_MS = 30_000;
 const DIAL_TIMEOUT_MS = 10_000;
 
-export async function openConnection(options: ConnectOptions): Promise<Connection> {
+export async function openConnection(options: ConnectOptions, config?: MergedConfig): Promise<Connection> {
   const { env = process.env, requestTimeoutMs: timeoutMs = DEFAULT_REQUEST_TIMEOUT_MS } = options;
-  const target = chooseTarget({ ...options, env });
+  const target = chooseTarget({ ...options, env, config });
   const { context, namespace, server, proxy } = target;
   const dialer = new Dialer(server, proxy, Math.min(timeoutMs, DIAL_TIMEOUT_MS));
   const closing = new AbortController();

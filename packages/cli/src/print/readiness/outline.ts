@@ -121,6 +121,7 @@ function fleetOutline(reports: readonly Report[]): Outline {
     rows: [
       ...[...names].map((name) => [name, ...reports.map((report) => cell(report, name))]),
       [CLUSTER_WIDE, ...reports.map(({ findings }) => clusterWideCell(findings))],
+      ['(overall)', ...reports.map(({ status }) => STATUS_CELLS[status])],
     ],
     sections: reports.flatMap((report) => sections(report, `${report.context}: `)),
     closing: {
