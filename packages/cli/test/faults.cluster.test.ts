@@ -7,10 +7,11 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import { FAULTS, faultProxies, faultsFor } from '../../../tools/fault-proxy/index.ts';
 import { crd, gpuNode, standInStack } from '../../../tools/stack/index.ts';
 import { startCluster, type TestCluster } from '../../../tools/test-cluster/index.ts';
+import { runPlan } from '../src/run/node-gate-plan.ts';
 import { runSnapshot } from '../src/run/snapshot.ts';
 import { runUpgradeCheck } from '../src/run/upgrade-check.ts';
 import { runValidate } from '../src/run/validate.ts';
-import { aicr, folderWith } from './helpers.ts';
+import { aicr, folderWith, REPOSITORY } from './helpers.ts';
 
 vi.mock('../src/print/notice.ts');
 
@@ -46,6 +47,13 @@ const folder = folderWith({
   },
 });
 const [recipe, target, data] = ['recipe.yaml', 'target.yaml', 'data'].map((name) => join(folder, name));
+
+const rule = join(REPOSITORY, 'examples/node-gate/gpu-ready.yaml');
+const RULE_CRD = crd('nodereadinessgaterules.nodereadiness.io', {
+  kind: 'NodeReadinessGateRule',
+  version: 'v1alpha1',
+  scope: 'Cluster',
+});
 
 function helmRevision(version, status) {
   const { name, namespace } = moved;
@@ -89,6 +97,7 @@ const COMMANDS = [
     args: ['--from=cluster', '--to', target, '--data', data],
     run: (flags) => runUpgradeCheck({ from: 'cluster', to: target, data, ...flags }),
   },
+  { name: 'node-gate', args: ['plan', '-f', rule], run: (flags) => runPlan({ file: [rule], ...flags }) },
 ];
 
 const STALL_DEADLINE_MS = 2500;
@@ -99,7 +108,7 @@ let startProxy: Awaited<ReturnType<typeof faultProxies>>;
 beforeAll(async () => {
   cluster = await startCluster({ controllers: true });
   await Promise.all(['gpu-1', 'gpu-2'].map((name) => cluster.addNode(gpuNode(name))));
-  await cluster.apply([...standInStack(resolved), ...RELEASES]);
+  await cluster.apply([...standInStack(resolved), ...RELEASES, RULE_CRD]);
   const { code, stdout } = await aicr(['validate', '-r', recipe, '-k', cluster.kubeconfig, '--wait', '--timeout=2m']);
   expect(code, stdout).toBe(0);
   startProxy = await faultProxies(cluster);
@@ -127,7 +136,7 @@ async function runThrough(command, plan = {}) {
 const essence = (said) =>
   JSON.stringify(JSON.parse(said), (key, value) => {
     if (key === 'objects') return value.map(({ metadata }) => metadata?.name);
-    return key === 'capturedAt' ? undefined : value;
+    return key === 'capturedAt' || key === 'evaluatedAt' ? undefined : value;
   });
 
 /** The requests that a command can do without, and why. */
@@ -136,7 +145,7 @@ function isDispensable({ at, fault }, askedInstead) {
   if (askedInstead.length > 0)
     return /(namespaces|nodes|apps\/v1\/\w+)\?limit=\d+$/.test(at) || fault === "a proxy's 404" || fault === '403';
   // Discovery goes out beside a list, in case the list is refused.
-  return /^GET \/apis\/(argoproj\.io|(skyhook\.|nodewright\.)?nvidia\.com)$/.test(at);
+  return /^GET \/apis\/(argoproj\.io|nodereadiness\.io|(skyhook\.|nodewright\.)?nvidia\.com)$/.test(at);
 }
 
 describe.each(COMMANDS)('$name', { timeout: 600_000 }, (command) => {
@@ -184,7 +193,9 @@ describe.each(COMMANDS)('$name', { timeout: 600_000 }, (command) => {
   });
 
   it.each(['stall', 'stalled body', 'reset'])('as a process, exits 3 with no stack trace after a %s', async (fault) => {
-    const [at] = [...(await runThrough(command)).requests].filter((request) => /\/version|\/secrets/.test(request));
+    const [at] = [...(await runThrough(command)).requests].filter((request) =>
+      /\/version|\/secrets|\/pods/.test(request),
+    );
     const proxy = await startProxy({ at, fault });
     onTestFinished(() => proxy.close());
     const { code, stdout, stderr } = await aicr([
