@@ -26,6 +26,8 @@ it.each([
   [['node-gate', ''], 'manifests plan run --help'],
   [['node-gate', 'plan', '--sn'], '--snapshot'],
   [['validate', '-r', 'x', '--format', 'j'], 'json junit'],
+  [['validate', '--format', '=', 'j'], 'json junit'],
+  [['validate', '--format=j'], '--format=json --format=junit'],
   [['validate', '--no-f'], '--no-fail-on-error'],
   [['validate', '-r', ''], ''],
 ])('bash completes %j to %j', async (words, expected) => {

@@ -49,12 +49,18 @@ function bash(all: readonly Position[]): string[] {
   ]);
   return [
     '_aicr() {',
-    `  local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]} typed= words= index`,
+    `  local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]} typed= words= prefix= index`,
     `  for ((index = 1; index < COMP_CWORD; index++)); do typed+="\${COMP_WORDS[index]} "; done`,
+    // bash makes three words of --flag=value, and zsh one.
+    '  case $current in',
+    '    =) current= ;;',
+    `    --*=*) previous=\${current%%=*} prefix=\${current%%=*}= current=\${current#*=} ;;`,
+    '  esac',
+    `  [ "$previous" != = ] || previous=\${COMP_WORDS[COMP_CWORD-2]}`,
     '  case $typed in',
     ...cases,
     '  esac',
-    '  COMPREPLY=($(compgen -W "$words" -- "$current"))',
+    '  COMPREPLY=($(compgen -P "$prefix" -W "$words" -- "$current"))',
     '}',
     'complete -o default -F _aicr aicr',
   ];
