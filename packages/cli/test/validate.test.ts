@@ -121,7 +121,11 @@ describe('formats', () => {
 
   it('writes a file in the format of its extension, and leaves nothing beside it', async () => {
     const file = join(folderWith(), 'report.json');
-    expect(await validate('-o', file)).toMatchObject({ code: 1, stdout: '' });
+    expect(await validate('-o', file)).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/^Not ready: .* See .*report.json\n$/),
+    });
     expect(JSON.parse(readFileSync(file, 'utf8')).status).toBe('not-ready');
     expect(readdirSync(join(file, '..'))).toEqual(['report.json']);
   });

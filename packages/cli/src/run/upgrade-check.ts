@@ -14,7 +14,7 @@ import { catalogOptions, type FlagsOf, REPORT_FORMATS } from '../commands/flags.
 import type { UpgradeCheck } from '../commands/upgrade-check.ts';
 import { EXIT, type ExitCode, verdictExitCode } from '../exit.ts';
 import { notice } from '../print/notice.ts';
-import { checkWritable, chooseFormat, serialise, writeResult } from '../print/output.ts';
+import { checkWritable, chooseFormat, isStdout, serialise, writeResult } from '../print/output.ts';
 import { paintFor } from '../print/style.ts';
 import { upgradeMarkdown } from '../print/upgrade/markdown.ts';
 import { outlineOf } from '../print/upgrade/outline.ts';
@@ -102,6 +102,7 @@ export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
   checkWritable(flags.output);
   const reports = await reportsFor(readInputs(flags));
   await writeResult(render(reports, flags), flags.output);
+  if (!isStdout(flags.output)) notice(`${outlineOf(reports).closing} See ${flags.output}`);
   for (const { context, errors } of reports) {
     for (const error of errors) notice(`error: ${reports.length > 1 ? `${context}: ` : ''}${error}`);
   }

@@ -12,8 +12,10 @@ import {
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
 import { VALIDATE_FORMATS, type Validate } from '../commands/validate.ts';
 import { type ExitCode, verdictExitCode } from '../exit.ts';
-import { checkWritable, chooseFormat, writeResult } from '../print/output.ts';
+import { notice } from '../print/notice.ts';
+import { checkWritable, chooseFormat, isStdout, writeResult } from '../print/output.ts';
 import { formatReadiness } from '../print/readiness/index.ts';
+import { outlineOf } from '../print/readiness/outline.ts';
 import { waitProgress } from '../print/readiness/progress.ts';
 import { paintFor } from '../print/style.ts';
 import { DEFAULT_TIMEOUT_MS, forEachCluster, readSnapshot } from './clusters.ts';
@@ -94,6 +96,7 @@ export async function runValidate(flags: Flags, version: string): Promise<ExitCo
 
   const run = { version, startMs, stopMs: Date.now(), paint: paintFor(flags.output) };
   await writeResult(formatReadiness(reports, chooseFormat(VALIDATE_FORMATS, flags), run), flags.output);
+  if (!isStdout(flags.output)) notice(`${outlineOf(reports).closing.text} See ${flags.output}`);
   return readinessExitCode(reports, flags['fail-on-error']);
 }
 
