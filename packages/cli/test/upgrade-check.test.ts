@@ -253,3 +253,17 @@ describe('between Flux bundles', () => {
     });
   });
 });
+
+it.each(['upgrades/widget.yml', 'upgrades/mine.yaml', 'components/other/upgrades.yaml'])(
+  'gives no verdict while the record %s is never read',
+  async (path) => {
+    const files = { [path]: recordFile('widget', { transitions: [t('<2.0.0', '2.0.0', 'blocked')] }) };
+    const data = dataWith({ widget: { transitions: [t('<2.0.0', '2.0.0', 'safe')] } }, { files });
+    const [from, to] = ['1.0.0', '2.0.0'].map((widget) => fileWith(recipeOf({ widget })));
+    expect(await aicr(['upgrade-check', '--from', from, '--to', to, '--data', data])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`no registry entry names ${path}`),
+    });
+  },
+);

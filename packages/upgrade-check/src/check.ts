@@ -5,12 +5,12 @@ import {
   collecting,
   InputError,
   indexUpgrades,
-  type Problem,
   readUpgrades,
 } from '@aicr/schema';
 import type { Change } from './compare/change.ts';
 import { compareStacks } from './compare/compare.ts';
 import { finishRow, guidanceOf, type RowOptions, requirementsOf } from './compare/row.ts';
+import { unreferencedFiles } from './lint/unreferenced.ts';
 import { type Crossing, scanAtRisk } from './live/at-risk.ts';
 import { testRequirement } from './live/requires.ts';
 import type { Row, UpgradeReport } from './report.ts';
@@ -39,7 +39,8 @@ export interface CheckOptions extends RowOptions {
 
 /** The records of those components that have any. Throws an InputError with the problems of every file. */
 export function readRecords(catalog: CatalogView, components: Iterable<string>): Map<string, ComponentUpgrades> {
-  const problems: Problem[] = [];
+  // Were it passed over, a built-in record could say `safe` where the user's own says `blocked`.
+  const problems = unreferencedFiles(catalog);
   const records = new Map<string, ComponentUpgrades>();
   for (const component of new Set(components)) {
     const document = collecting(problems, () => readUpgrades(catalog, component));

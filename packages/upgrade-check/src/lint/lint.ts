@@ -1,6 +1,4 @@
-import { posix } from 'node:path';
 import {
-  BUILT_IN,
   type CatalogView,
   collecting,
   compareVersions,
@@ -21,11 +19,7 @@ import {
 import { unpinnedImages } from './images.ts';
 import { stepFlaws } from './steps.ts';
 import { transitionFlaws } from './transitions.ts';
-
-const RECORD_FILE = /^(upgrades\/.+\.(ya?ml|json)|components\/[^/]+\/upgrades\.ya?ml)$/i;
-
-/** A catalog that moves a pin or brings its own record leaves the built-in one unused, which is no fault of its own. */
-const isOwn = ({ file }: Problem) => !file?.startsWith(BUILT_IN);
+import { isOwn, unreferencedFiles } from './unreferenced.ts';
 
 function referenceFlaws({ document }: Upgrades, { files, registry }: CatalogView): Flaw[] {
   return (document.transitions ?? []).flatMap(({ hooks = [], affectedComponents = [] }, index) => [
@@ -81,19 +75,6 @@ function lintCoverage(
     return [catalog.locateInRegistry(entry.name, { path: ['upgrades', 'allowlist', index, 'version'], message })];
   });
   return [...unexcused, ...stale.filter(isOwn)];
-}
-
-function unreferencedFiles({ files, registry }: CatalogView): Problem[] {
-  const named = new Set([...registry.values()].map(({ upgrades }) => posix.normalize(upgrades?.file ?? '')));
-  return [...files.list('upgrades'), ...files.list('components')]
-    .filter((path) => RECORD_FILE.test(path) && !named.has(path))
-    .map((path) => ({
-      file: files.source(path).name,
-      line: 1,
-      column: 1,
-      message: `no registry entry names ${path} in upgrades.file, so it is never read`,
-    }))
-    .filter(isOwn);
 }
 
 /** Every problem of a catalog's upgrade records, and each pin that no record covers. */
