@@ -155,6 +155,15 @@ describe('skyhookReady', () => {
       expect(await outcome([required, ...objects], cluster)).toBe(expected);
     });
 
+    it.each([
+      { matchExpressions: 'pool' },
+      { matchExpressions: [{ key: 'pool', operator: 'in', values: ['gpu'] }] },
+      { matchLabels: { pool: 'two words' } },
+    ])('cannot tell which nodes %j selects', async (nodeSelectors) => {
+      const tuning = aTuning('NodeWright', COMPLETE, { runtimeRequired: true, nodeSelectors });
+      expect(await outcome([tuning])).toBe('error unreadable-spec');
+    });
+
     it('ignores the taint unless the object is runtimeRequired', async () => {
       expect(await outcome([aTuning('NodeWright', COMPLETE), tainted('skyhook.nvidia.com')])).toBe('passed complete');
     });

@@ -1,9 +1,9 @@
-import { formatLabelSelector, NODEWRIGHT, RESOURCES, SKYHOOK } from '@aicr/cluster';
+import { NODEWRIGHT, RESOURCES, SKYHOOK } from '@aicr/cluster';
 import { type ComponentRef, enabledComponents, isMap, type Recipe } from '@aicr/schema';
 import { compareVersions } from '../constraints/expression.ts';
 import type { Node } from '../objects.ts';
 import type { Finding } from '../report.ts';
-import { judgeRuntimeTaint, judgeTuning, type Tuning } from '../rules/tuning.ts';
+import { judgeRuntimeTaint, judgeTuning, nodeSelectorOf, type Tuning } from '../rules/tuning.ts';
 import { failed, finding, judged, skipped, unreadable, type Verdict } from '../verdict.ts';
 import type { Check, CheckContext } from './check.ts';
 import { listWorkloads } from './workloads.ts';
@@ -48,7 +48,8 @@ async function checkTuning(context: CheckContext, ref: ComponentRef, tuning: Tun
   if (!tuning && ref.overrides?.tuningEnabled === false) return skipped('disabled', 'is turned off by tuningEnabled');
   const verdict = judgeTuning(tuning);
   if (verdict.status !== 'passed' || !tuning?.spec?.runtimeRequired) return verdict;
-  const labelSelector = formatLabelSelector(tuning.spec.nodeSelectors ?? {});
+  const labelSelector = nodeSelectorOf(tuning);
+  if (typeof labelSelector !== 'string') return labelSelector;
   const nodes = (await context.reader.list<Node>(RESOURCES.Node, labelSelector ? { labelSelector } : {})) ?? [];
   if (!nodes.some(({ spec }) => spec?.taints?.length)) return verdict;
   return judgeRuntimeTaint(nodes, []) ?? judgeRuntimeTaint(nodes, await configuredTaints(context, ref)) ?? verdict;

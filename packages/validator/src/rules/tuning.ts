@@ -1,7 +1,7 @@
-import type { KubeObject, LabelSelector } from '@aicr/cluster';
+import { formatLabelSelector, type KubeObject, type LabelSelector, parseLabelSelector } from '@aicr/cluster';
 import { summarise } from '@aicr/schema';
 import type { Node, Taint } from '../objects.ts';
-import { failed, NOT_FOUND, passed, TERMINATING, type Verdict } from '../verdict.ts';
+import { errored, failed, NOT_FOUND, passed, TERMINATING, type Verdict } from '../verdict.ts';
 
 /** A Skyhook or a NodeWright. */
 export interface Tuning extends KubeObject {
@@ -20,6 +20,20 @@ export function judgeTuning(tuning: Tuning | undefined): Verdict {
   if (status !== 'complete') return failed('not-complete', `is ${status}${progress}`);
   if (completeNodes === '0/0') return failed('no-matching-nodes', 'is complete only because it selects no node (0/0)');
   return passed('complete', `is complete${progress}`);
+}
+
+/** The selector of its nodes, or the error of one that its CRD let through although it is no label selector. */
+export function nodeSelectorOf({ spec }: Tuning): string | Verdict {
+  try {
+    const text = formatLabelSelector(spec?.nodeSelectors ?? {});
+    parseLabelSelector(text);
+    return text;
+  } catch {
+    return errored(
+      'unreadable-spec',
+      `spec.nodeSelectors is ${JSON.stringify(spec?.nodeSelectors)}, not a label selector`,
+    );
+  }
 }
 
 /** Whether a taint is the one that `key[=value][:effect]` describes. */
