@@ -1,5 +1,10 @@
+import { describeSystemError, InputError } from '@aicr/schema';
 import { EXIT, type ExitCode } from './exit.ts';
 import { notice } from './print/notice.ts';
+
+export function unwritable(file: string, cause: unknown): InputError {
+  return new InputError([{ file, message: `cannot be written: ${describeSystemError(cause)}` }], { cause });
+}
 
 /** Prints why a command could not run, and picks its exit code. Errors are told apart by name to keep their packages unloaded. */
 export function reportFailure(thrown: unknown): ExitCode {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import manifest from '../package.json' with { type: 'json' };
 import { EXIT } from './exit.ts';
-import { reportFailure } from './failure.ts';
+import { reportFailure, unwritable } from './failure.ts';
 
 /** Without these variables oclif looks the user up, which throws if the user id has no entry in /etc/passwd. */
 function allowUnlistedUser(): void {
@@ -27,8 +27,15 @@ async function execute(argv: string[], root: string): Promise<number> {
 
 /** Runs the command line. Each command's `run` returns its exit code. */
 export async function main(root: string): Promise<void> {
-  // Write errors reach the code that wrote; without a listener they would also crash the process.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, as `head` has, is not a failure.
+    if (error.code !== 'EPIPE') process.exit(reportFailure(unwritable('stdout', error)));
+  });
+  // In a validator's pod, 2 means "skip". Done here so that it covers a bad flag and an unknown command too.
+  process.on('exit', (code) => {
+    if (process.env.AICR_VALIDATOR_NAME && code === EXIT.badInput) process.exitCode = EXIT.couldNotCheck;
+  });
   // Left to Node, a crash would read as a failed check, and work that was dropped half-way as a pass.
   process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
   process.exitCode = EXIT.couldNotCheck;
@@ -37,6 +44,4 @@ export async function main(root: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error);
   }
-  // In a validator's pod, 2 means "skip". Done here so that it covers a bad flag and an unknown command too.
-  if (process.env.AICR_VALIDATOR_NAME && process.exitCode === EXIT.badInput) process.exitCode = EXIT.couldNotCheck;
 }

@@ -157,12 +157,15 @@ describe('writing the result', () => {
     });
   });
 
-  it.runIf(existsSync('/dev/full'))('reports a full disk under stdout', () => {
-    expect(inShell('"$@" > /dev/full')).toMatchObject({
-      status: 2,
-      stderr: 'error: stdout: cannot be written: no space left on device\n',
-    });
-  });
+  it.runIf(existsSync('/dev/full')).each(['"$@"', '"$1" "$2" --version', '"$1" "$2" --help'])(
+    'reports a full disk under the stdout of %s',
+    (command) => {
+      expect(inShell(`${command} > /dev/full`)).toMatchObject({
+        status: 2,
+        stderr: 'error: stdout: cannot be written: no space left on device\n',
+      });
+    },
+  );
 
   it('does not replace the log that /dev/stdout leads to', () => {
     const { out } = inShell('{ echo before; "$@"; echo after; } > "$OUT"', '-o', '/dev/stdout');

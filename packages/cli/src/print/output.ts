@@ -11,7 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, extname } from 'node:path';
-import { describeSystemError, escapeControls, InputError, toYaml } from '@aicr/schema';
+import { escapeControls, toYaml } from '@aicr/schema';
+import { unwritable } from '../failure.ts';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -41,20 +42,12 @@ async function writeStdout(text: string): Promise<void> {
   const stdout = fstatSync(1);
   // To a file, process.stdout writes once, and takes whatever part fitted on the disk for the whole.
   if (!process.stdout.isTTY && (stdout.isFile() || stdout.isCharacterDevice())) return writeFileSync(1, text);
-  return new Promise((resolve, reject) => {
-    // A reader that has seen enough, as `head` has, is not a failure.
-    process.stdout.write(text, (error) =>
-      error && (error as NodeJS.ErrnoException).code !== 'EPIPE' ? reject(error) : resolve(),
-    );
-  });
+  // `main` listens for the errors of this stream.
+  return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }
 
 export const isStdout = (output: string | undefined): output is undefined | '-' | '/dev/stdout' =>
   output === undefined || output === '-' || output === '/dev/stdout';
-
-function unwritable(file: string, cause: unknown): InputError {
-  return new InputError([{ file, message: `cannot be written: ${describeSystemError(cause)}` }], { cause });
-}
 
 /** For a run that may be long, whose result would otherwise be lost at its end. */
 export function checkWritable(output: string | undefined): void {

@@ -55,7 +55,7 @@ async function runJobs(
   const setUpFailure = await setUp(connection, run, created, signal).catch((error) => {
     const verdict = unreadable(error);
     // A reader calls every abort a time-out.
-    return signal?.aborted ? abortVerdict(signal, 'not started') : verdict;
+    return signal?.aborted ? abortVerdict(signal, `not started: ${verdict.message}`) : verdict;
   });
   for (const { validator, access, job } of run.jobs) {
     const runOne = async () => {
