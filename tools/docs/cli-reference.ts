@@ -57,7 +57,7 @@ export function cliReference(): string[] {
   return [
     '# Command reference',
     'Exit codes: 0 pass, 1 the check failed, 2 bad usage or input, 3 could not check. Results go to stdout, and progress and notices to stderr. Colour is used only on a terminal, and never with `NO_COLOR` set. `AICR_DEBUG=1` adds the stack trace of a failure to read a cluster, or of a fault in aicr.',
-    'Flags come after the command. A switch also takes `=true` or `=false`. An empty value is an error, so that an unset variable cannot choose the current cluster. Unlike in kubectl, `-o` names a file, and `-t` the format.',
+    'Flags come after the command. A switch also takes `=true` or `=false`. An empty value is an error, except that an empty `--kubeconfig` or lone `--context` counts as unset, as in kubectl. Unlike in kubectl, `-o` names a file, and `-t` the format.',
     ...Object.values<Command>(JSON.parse(manifest).commands).flatMap(section),
   ];
 }

@@ -6,6 +6,9 @@ type FlagTable = Interfaces.FlagInput;
 /** What people pass to kubectl's `-o`, and aicr's other formats. */
 const FORMAT_NAME = /^(json|yaml|wide|table|markdown|junit|ctrf)$/;
 
+/** These choose the cluster exactly as kubectl's do, for which an empty value is no value. */
+const EMPTY_AS_IN_KUBECTL = ['context', 'kubeconfig'];
+
 /** Rewrites `--switch=true` and `--switch=false`, which kubectl and Go AICR accept. The last mention of a switch wins. */
 function withPlainSwitches(argv: readonly string[], flags: FlagTable): string[] {
   return argv.reduce<string[]>((earlier, argument) => {
@@ -18,8 +21,9 @@ function withPlainSwitches(argv: readonly string[], flags: FlagTable): string[] 
 }
 
 function refuseMistakenValue(name: string, value: string, flags: FlagTable): void {
-  // An unset shell variable leaves one of these. Taken for "no flag", `--context "$PROD"` would judge another cluster.
-  if (value === '' || value.startsWith('--')) throw new Errors.CLIError(`Flag --${name} expects a value`);
+  // An unset shell variable leaves one of these.
+  if ((value === '' && !EMPTY_AS_IN_KUBECTL.includes(name)) || value.startsWith('--'))
+    throw new Errors.CLIError(`Flag --${name} expects a value`);
   if (name === 'output' && FORMAT_NAME.test(value)) {
     const hint = flags.format ? '; --format chooses the format' : '';
     throw new Errors.CLIError(`--output: found "${value}", expected a path, such as ./${value}${hint}`);
