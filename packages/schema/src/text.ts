@@ -57,3 +57,11 @@ export function summarise(names: readonly string[], limit = 5): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+const URL_CREDENTIALS = /(?<=\/\/)[^/]*@/;
+
+/** A URL that is fit to store or compare. */
+export const withoutCredentials = (url: string): string => url.replace(URL_CREDENTIALS, '');
+
+/** For a message, which should still show that the URL had them. */
+export const maskCredentials = (text: string): string => text.replace(URL_CREDENTIALS, '***@');

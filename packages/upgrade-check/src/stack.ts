@@ -9,6 +9,7 @@ import {
   pinnedVersion,
   type Recipe,
   type RegistryEntry,
+  withoutCredentials,
 } from '@aicr/schema';
 import type { Reason } from './verdict.ts';
 
@@ -54,7 +55,10 @@ export function recipeStack(recipe: Recipe, { registry }: Pick<CatalogView, 'reg
     enabledComponents(recipe).map((ref) => {
       const entry = registry.get(ref.name);
       const namespace = ref.namespace ?? (entry && defaultNamespace(entry));
-      return [ref.name, { ...payloadOf(ref, entry), namespace, source: ref.source || undefined }];
+      return [
+        ref.name,
+        { ...payloadOf(ref, entry), namespace, source: ref.source ? withoutCredentials(ref.source) : undefined },
+      ];
     }),
   );
 }

@@ -108,16 +108,16 @@ describe('identity', () => {
     expect(report.status).toBe(reason === 'identity-changed' ? 'fail' : 'pass');
   });
 
-  it('only notes a new source', async () => {
+  it('only notes a new source, without its credentials', async () => {
     const report = await compare(
       safe(),
       { widget: '1.0.0' },
-      { widget: { version: '1.0.0', source: 'oci://mirror.example.com' } },
+      { widget: { version: '1.0.0', source: 'oci://me:secret@mirror.example.com' } },
     );
     expect(report).toMatchObject({
       status: 'pass',
       components: [],
-      unchanged: [{ notes: [expect.stringContaining('mirror')] }],
+      unchanged: [{ notes: [expect.stringContaining('to oci://mirror.example.com')] }],
     });
   });
 });

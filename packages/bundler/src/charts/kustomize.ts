@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { type ComponentRef, describeSystemError, InputError } from '@aicr/schema';
+import { type ComponentRef, describeSystemError, InputError, maskCredentials } from '@aicr/schema';
 import type { Manifest } from './generate.ts';
-import { withoutCredentials } from './upstream.ts';
 
 const BUILDERS = [
   ['kustomize', 'build'],
@@ -29,7 +28,7 @@ export function buildKustomization(ref: ComponentRef): Manifest {
     if (status === 0 && !error && stdout.trim()) return { path: 'kustomized.yaml', text: stdout, templated: false };
     const cause = error ? describeSystemError(error) : stderr.trim() || 'it gave no objects';
     throw new InputError(
-      withoutCredentials(`${ref.name}: ${program} ${verb} ${target} failed: `) + withoutCredentials(cause),
+      maskCredentials(`${ref.name}: ${program} ${verb} ${target} failed: `) + maskCredentials(cause),
     );
   }
   throw new InputError(

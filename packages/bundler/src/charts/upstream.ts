@@ -1,4 +1,4 @@
-import { type ComponentRef, InputError, pinnedVersion } from '@aicr/schema';
+import { type ComponentRef, InputError, maskCredentials, pinnedVersion } from '@aicr/schema';
 import type { UpstreamChart } from '../release.ts';
 
 // helmfile runs these three fields as templates, and Helm takes them as arguments, so each is held to its real shape.
@@ -23,13 +23,8 @@ export function upstreamChart(ref: ComponentRef): UpstreamChart {
   };
   const problems = SHAPES.filter(([field, shape]) => !shape.test(fields[field])).map(([field, , expected]) => ({
     field: `${ref.name}.${field}`,
-    message: `found "${withoutCredentials(fields[field])}" in the recipe, expected ${expected}`,
+    message: `found "${maskCredentials(fields[field])}" in the recipe, expected ${expected}`,
   }));
   if (problems.length > 0) throw new InputError(problems);
   return { kind: 'upstream', repository: fields.source, name: chart, version: fields.version };
-}
-
-/** For messages. */
-export function withoutCredentials(url: string): string {
-  return url.replace(/\/\/[^/]*@/, '//***@');
 }

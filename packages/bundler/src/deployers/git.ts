@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { type Deployer, InputError, type Problem } from '@aicr/schema';
+import { type Deployer, InputError, maskCredentials, type Problem } from '@aicr/schema';
 import { DIGEST_GUARD } from '../charts/templates.ts';
-import { withoutCredentials } from '../charts/upstream.ts';
 import type { Files, GeneratedChart } from '../release.ts';
 
 /** Where Argo CD or Flux will find the bundle. */
@@ -27,7 +26,7 @@ export function gitLocation({ repo, repoPath = '.', targetRevision = 'main', app
     expect(
       URL_SHAPE.test(repo),
       'repo',
-      withoutCredentials(repo),
+      maskCredentials(repo),
       "a Git repository's https:// or SSH URL, with no credentials",
     );
   }

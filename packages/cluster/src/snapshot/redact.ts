@@ -1,4 +1,4 @@
-import { isMap, type Values } from '@aicr/schema';
+import { isMap, type Values, withoutCredentials } from '@aicr/schema';
 import type { KubeObject, Resource } from '../reader.ts';
 import { kindKey } from '../resources.ts';
 
@@ -36,7 +36,7 @@ function redactEnv(env: unknown): unknown {
 
 function redactField(key: string, value: unknown, dropped: ReadonlySet<string>): unknown {
   if (key === 'env') return redactEnv(value);
-  if (key === 'repoURL' && typeof value === 'string') return value.replace(/\/\/[^/]*@/, '//');
+  if (key === 'repoURL' && typeof value === 'string') return withoutCredentials(value);
   if (isMap(value)) {
     // The keys of these are the user's, and may be spelled like a field that is dropped.
     if (key === 'labels' || key === 'matchLabels' || key === 'nodeSelector') return value;

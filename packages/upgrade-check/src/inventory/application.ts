@@ -1,5 +1,5 @@
 import type { KubeObject } from '@aicr/cluster';
-import { COMPONENT_VERSION_PARAMETER, groupBy, type InstalledRelease } from '@aicr/schema';
+import { COMPONENT_VERSION_PARAMETER, groupBy, type InstalledRelease, withoutCredentials } from '@aicr/schema';
 import { listAt, textAt, valueAt } from '../live/objects.ts';
 import { chartName } from '../stack.ts';
 
@@ -16,7 +16,8 @@ function payloadOf(source: unknown, revision: unknown): Payload {
   );
   const releaseName = textAt(source, 'helm', 'releaseName');
   if (stamp) return { releaseName, componentVersion: textAt(stamp, 'value') };
-  const repository = textAt(source, 'repoURL')?.replace(/\/\/[^/]*@/, '//');
+  const url = textAt(source, 'repoURL');
+  const repository = url && withoutCredentials(url);
   const isArtifact =
     repository?.startsWith('oci://') && (textAt(source, 'path') ?? '.') === '.' && !textAt(source, 'ref');
   const chart = textAt(source, 'chart') ?? (isArtifact ? repository?.replace(/\/+$/, '') : undefined);
