@@ -1,4 +1,12 @@
-import { API_VERSION, type BundleInfo, type CatalogView, type Deployer, type Recipe, toYaml } from '@aicr/schema';
+import {
+  API_VERSION,
+  BUNDLE_INFO_FILE,
+  type BundleInfo,
+  type CatalogView,
+  type Deployer,
+  type Recipe,
+  toYaml,
+} from '@aicr/schema';
 import { renderArgocd } from './deployers/argocd.ts';
 import { renderArgocdHelm } from './deployers/argocd-helm.ts';
 import { renderFlux } from './deployers/flux.ts';
@@ -9,7 +17,7 @@ import type { Renderer, Rendering } from './deployers/renderer.ts';
 import { sha256 } from './digest.ts';
 import { readme } from './notes/readme.ts';
 import { upgradingGuide } from './notes/upgrading.ts';
-import { CHECKSUMS_FILE, formatChecksums, INFO_FILE } from './output/checksums.ts';
+import { CHECKSUMS_FILE, formatChecksums } from './output/checksums.ts';
 import { type PlanOptions, planReleases } from './plan.ts';
 import type { Files, Release } from './release.ts';
 import { selectComponents } from './select.ts';
@@ -78,7 +86,7 @@ export function buildBundle(recipe: Recipe, catalog: CatalogView, options: Bundl
   if (guide.components.length > 0) files.set('UPGRADING.md', guide.text);
   files
     .set('recipe.yaml', recipeText)
-    .set(INFO_FILE, toYaml(bundleInfo(recipe, recipeText, rendering, options)))
+    .set(BUNDLE_INFO_FILE, toYaml(bundleInfo(recipe, recipeText, rendering, options)))
     .set('README.md', readme(options.deployer, rendering, guide.components))
     .set(CHECKSUMS_FILE, formatChecksums(files));
   return {

@@ -8,7 +8,8 @@ import { InputError } from './errors.ts';
 import { RECIPE } from './recipe.ts';
 import { readSource, type Source } from './source.ts';
 
-export const BUNDLE_INFO: DocumentType<BundleInfo> = { compiled };
+export const BUNDLE_INFO_FILE = 'bundle-info.yaml';
+const BUNDLE_INFO: DocumentType<BundleInfo> = { compiled };
 
 /** A recipe, read from its own file or from a bundle. */
 export interface Artifact {
@@ -27,10 +28,15 @@ export function readArtifact(path: string): Artifact {
     const source = readSource(path);
     return { recipe: loadDocument(RECIPE, source), source };
   }
-  const [recipePath, infoPath] = [join(path, 'recipe.yaml'), join(path, 'bundle-info.yaml')];
+  const [recipePath, infoPath] = [join(path, 'recipe.yaml'), join(path, BUNDLE_INFO_FILE)];
   if (!existsSync(recipePath))
     throw new InputError([{ file: path, message: 'is not a bundle: it has no recipe.yaml' }]);
   const source = readSource(recipePath);
   const info = existsSync(infoPath) ? loadDocument(BUNDLE_INFO, readSource(infoPath)) : undefined;
   return { recipe: loadDocument(RECIPE, source), source, bundle: { folder: path, info } };
+}
+
+/** Before Go AICR wrote bundle-info.yaml, only its helm bundles held a recipe. */
+export function deployerOf({ bundle }: Artifact): string | undefined {
+  return bundle?.info?.build.deployer ?? (bundle && existsSync(join(bundle.folder, 'deploy.sh')) ? 'helm' : undefined);
 }

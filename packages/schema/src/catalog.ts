@@ -66,3 +66,6 @@ export interface Pin {
   version: string;
   problem(message: string): Problem;
 }
+
+/** The values that every recipe gives a component, if the catalog has this file. */
+export const baseValuesPath = (component: string): string => `components/${component}/values.yaml`;

@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { type Artifact, type CatalogView, InputError, parseYamlStream, readSource } from '@aicr/schema';
+import {
+  type Artifact,
+  BUNDLE_INFO_FILE,
+  type CatalogView,
+  InputError,
+  parseYamlStream,
+  readSource,
+} from '@aicr/schema';
 import { fluxReleaseName } from './inventory/names.ts';
 import { recipeStack, type Stack } from './stack.ts';
 
@@ -32,7 +39,7 @@ export function artifactStack(
     if (!install) continue;
     if (isAbsolute(manifest) || manifest.split(/[\\/]/).includes('..')) {
       throw new InputError([
-        { file: join(bundle.folder, 'bundle-info.yaml'), message: `${manifest} leads outside the bundle` },
+        { file: join(bundle.folder, BUNDLE_INFO_FILE), message: `${manifest} leads outside the bundle` },
       ]);
     }
     const file = join(bundle.folder, manifest);

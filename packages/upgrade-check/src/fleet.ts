@@ -23,3 +23,8 @@ export function unreadReport(
 export function fleetStatus(reports: readonly UpgradeReport[]): UpgradeReport['status'] {
   return (['fail', 'unknown'] as const).find((worst) => reports.some(({ status }) => status === worst)) ?? 'pass';
 }
+
+/** Whether something could not be read, whatever else the report says. */
+export function isUnchecked({ status, errors, components }: UpgradeReport): boolean {
+  return status === 'unknown' || errors.length > 0 || components.some(({ reason }) => reason === 'release-unreadable');
+}

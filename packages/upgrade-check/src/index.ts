@@ -4,7 +4,7 @@ export { type ClusterSideOptions, clusterSide, readForUpgradeCheck } from './clu
 export { type Chart, readChart } from './draft/chart.ts';
 export { draftRecord } from './draft/draft.ts';
 export { valuesSet } from './draft/values.ts';
-export { fleetStatus, unreadReport } from './fleet.ts';
+export { fleetStatus, isUnchecked, unreadReport } from './fleet.ts';
 export { describeOrigin } from './inventory/install.ts';
 export { capturedInventory, captureInventory, inventoryFailures, type LiveCluster } from './inventory/read.ts';
 export { lintUpgrades } from './lint/lint.ts';

@@ -3,7 +3,6 @@ import { sha256 } from '../digest.ts';
 import type { Files } from '../release.ts';
 
 export const CHECKSUMS_FILE = 'checksums.txt';
-export const INFO_FILE = 'bundle-info.yaml';
 
 /** In the format of `sha256sum`. */
 export function formatChecksums(files: Files): string {

@@ -1,8 +1,9 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { BUNDLE_INFO_FILE } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files } from '../release.ts';
-import { CHECKSUMS_FILE, INFO_FILE, parseChecksums } from './checksums.ts';
+import { CHECKSUMS_FILE, parseChecksums } from './checksums.ts';
 
 /** What an output folder holds, by paths from its root. */
 export interface Survey {
@@ -35,7 +36,7 @@ function earlierBundle(root: string): Map<string, string> {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return new Map();
   const bytes = readFileSync(path);
   const listed = parseChecksums(bytes.toString());
-  return listed.has(INFO_FILE) ? listed.set(CHECKSUMS_FILE, sha256(bytes)) : new Map();
+  return listed.has(BUNDLE_INFO_FILE) ? listed.set(CHECKSUMS_FILE, sha256(bytes)) : new Map();
 }
 
 /** Only paths that a walk finds are reported, and it follows no link, so checksums.txt cannot point outside `root`. */

@@ -1,4 +1,4 @@
-import { type CatalogView, type ComponentRef, mergeValues, type Values } from '@aicr/schema';
+import { baseValuesPath, type CatalogView, type ComponentRef, mergeValues, type Values } from '@aicr/schema';
 import { updateAt } from './path.ts';
 import { type Scheduling, withScheduling } from './scheduling.ts';
 import { about, type Setting } from './set.ts';
@@ -10,7 +10,7 @@ export function componentValues(
   scheduling: Scheduling,
   settings: readonly Setting[],
 ): Values {
-  const base = `components/${ref.name}/values.yaml`;
+  const base = baseValuesPath(ref.name);
   // `enabled` is aicr's own switch, and a chart with a strict schema would refuse it.
   const { enabled: _, ...overrides } = ref.overrides ?? {};
   const layers = [files.has(base) ? files.values(base) : {}, ref.valuesFile ? files.values(ref.valuesFile) : {}];

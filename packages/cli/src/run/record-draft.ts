@@ -1,5 +1,6 @@
 import { loadCatalog } from '@aicr/resolver';
 import {
+  baseValuesPath,
   defaultNamespace,
   InputError,
   isDnsLabel,
@@ -29,7 +30,7 @@ export async function runRecordDraft(component: string, flags: FlagsOf<typeof Re
     );
   }
   const namespace = (entry && defaultNamespace(entry)) ?? component;
-  const base = `components/${component}/values.yaml`;
+  const base = baseValuesPath(component);
   const own = flags.values === undefined ? {} : parseValues(readSource(flags.values));
 
   const renderBoth = (values: Values) => {

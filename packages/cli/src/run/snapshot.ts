@@ -1,7 +1,7 @@
 import { ClusterError, recordingReader } from '@aicr/cluster';
 import { readGateFacts } from '@aicr/node-readiness';
 import { hydrateRecipe, loadCatalog } from '@aicr/resolver';
-import { type ClusterSnapshot, loadNodeRules, plural, readArtifact, readSource } from '@aicr/schema';
+import { failedReads, loadNodeRules, plural, readArtifact, readSource } from '@aicr/schema';
 import { captureInventory, inventoryFailures, readForUpgradeCheck } from '@aicr/upgrade-check';
 import { readForSnapshot } from '@aicr/validator';
 import { catalogOptions, type FlagsOf } from '../commands/flags.ts';
@@ -12,14 +12,6 @@ import { serialise, writeResult } from '../print/output.ts';
 import { DEFAULT_TIMEOUT_MS, withConnection } from './clusters.ts';
 
 const MAX_FAILURES_SHOWN = 10;
-
-function failuresOf({ serverVersionFailure, kinds }: ClusterSnapshot) {
-  const ofKinds = kinds.flatMap(({ discoveryFailure, scopes }) => [
-    discoveryFailure,
-    ...scopes.map(({ failure }) => failure),
-  ]);
-  return [serverVersionFailure, ...ofKinds].filter((failure) => failure !== undefined);
-}
 
 /** A read that failed is in the snapshot, and is reported from there. */
 function unlessRecorded(error: unknown): void {
@@ -50,7 +42,7 @@ export async function runSnapshot(flags: FlagsOf<typeof Snapshot>): Promise<Exit
     reason: 'api-error' as const,
     message,
   }));
-  const failures = [...failuresOf(snapshot), ...unread];
+  const failures = [...failedReads(snapshot), ...unread];
   const [first] = failures;
   // A file of nothing but failures must not replace an earlier snapshot.
   if (first && !snapshot.kinds.some(({ scopes }) => scopes.some(({ failure }) => !failure)))

@@ -6,6 +6,7 @@ import {
   checkUpgrade,
   clusterSide,
   fleetStatus,
+  isUnchecked,
   type Side,
   type UpgradeReport,
   unreadReport,
@@ -92,10 +93,6 @@ async function reportsFor(inputs: Inputs): Promise<UpgradeReport[]> {
     notice(`note: no cluster is read ${why}`);
   }
   return [await reportFor(inputs)];
-}
-
-function isUnchecked({ status, errors, components }: UpgradeReport): boolean {
-  return status === 'unknown' || errors.length > 0 || components.some(({ reason }) => reason === 'release-unreadable');
 }
 
 export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {

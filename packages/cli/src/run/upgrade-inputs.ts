@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { isSnapshot, MAX_SNAPSHOT_BYTES, openSnapshot, type Reader } from '@aicr/cluster';
 import { type Catalog, resolveRecipe } from '@aicr/resolver';
 import {
   type Artifact,
   DEPLOYERS,
+  deployerOf,
   enabledComponents,
   FOREIGN_DEPLOYERS,
   InputError,
@@ -78,11 +77,6 @@ export function currentTarget(from: From, catalog: Catalog): Target {
       ? ["The source's profile was not applied to the target, because this catalog has no profiles."]
       : [],
   };
-}
-
-/** Before Go AICR wrote bundle-info.yaml, only its helm bundles held a recipe. */
-function deployerOf({ bundle }: Artifact): string | undefined {
-  return bundle?.info?.build.deployer ?? (bundle && existsSync(join(bundle.folder, 'deploy.sh')) ? 'helm' : undefined);
 }
 
 /** The target bundle's deployer, else the source bundle's. One that no record can name counts as unknown. */

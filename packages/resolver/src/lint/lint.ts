@@ -1,4 +1,5 @@
 import {
+  baseValuesPath,
   collecting,
   compareText,
   type Flaw,
@@ -28,7 +29,7 @@ function lintPart(catalog: Catalog, part: Part): Problem[] {
         locateFlaw(catalog.files.source(part.path), { ...flaw, path: ['spec', 'componentRefs', index, ...flaw.path] }),
       );
     }
-    for (const path of [ref.valuesFile, `components/${ref.name}/values.yaml`]) {
+    for (const path of [ref.valuesFile, baseValuesPath(ref.name)]) {
       if (path && catalog.files.has(path)) collecting(problems, () => catalog.files.values(path));
     }
   }
