@@ -50,7 +50,10 @@ export interface Reader {
   serverVersion(): Promise<string>;
   /** Where a kind is served, or `undefined` if it is not. Asks about that one group only. */
   discover(group: string, kind: string): Promise<Resource | undefined>;
-  /** Every matching object, across pages, or `undefined` if the cluster does not serve the resource. */
+  /**
+   * Every matching object, across pages, or `undefined` if the cluster does not serve the resource. Their
+   * `managedFields`, and a node's list of images, may be left out.
+   */
   list<T extends KubeObject>(resource: Resource, options?: ListOptions): Promise<T[] | undefined>;
   /** The object, or `undefined` if it does not exist. */
   get<T extends KubeObject>(resource: Resource, name: string, namespace?: string): Promise<T | undefined>;

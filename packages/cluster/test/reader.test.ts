@@ -17,6 +17,12 @@ describe('pages', () => {
     expect(names(await reader.list(Node))).toEqual(['n1', 'n2']);
   });
 
+  it('keeps neither managedFields nor the images of a node', async () => {
+    const node = { metadata: { name: 'n1', managedFields: [{}] }, status: { images: [{}], conditions: [] } };
+    const { reader } = await readerOf(({ send }) => send(200, { ...nodeList([]), items: [node] }));
+    expect(await reader.list(Node)).toEqual([{ metadata: { name: 'n1' }, status: { conditions: [] } }]);
+  });
+
   it('follows an empty page that is not the last', async () => {
     const { reader } = await readerOf(({ query, send }) =>
       send(200, query.continue === 'a+/=' ? nodeList(['n1']) : nodeList([], { continue: 'a+/=' })),

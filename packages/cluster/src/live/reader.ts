@@ -24,6 +24,14 @@ function isAbsence(error: unknown, resource: Resource): boolean {
   return Boolean(error.status.details?.name || findBuiltin(resource));
 }
 
+/** A Reader keeps every object that it lists, and these fields can be most of one. */
+function withoutBulk(resource: Resource, object: KubeObject): KubeObject {
+  const { metadata, status } = object as { metadata: { managedFields?: unknown }; status?: { images?: unknown } };
+  delete metadata.managedFields;
+  if (kindKey(resource) === 'Node') delete status?.images;
+  return object;
+}
+
 export function liveReader(client: Client, context: string, signals: readonly AbortSignal[]): Reader {
   const memo = new Memo();
   const discovery = new Discovery(client, signals);
@@ -100,7 +108,7 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
         const limit = metadataOnly ? METADATA_PAGE_LIMIT : PAGE_LIMIT;
         return whereServed(resource, async (served) => {
           const query = { ...options, resource: served, signals };
-          return (await fetchAll(client, query, limit, (object) => object as T)).items;
+          return (await fetchAll(client, query, limit, (object) => withoutBulk(served, object) as T)).items;
         });
       });
     },
