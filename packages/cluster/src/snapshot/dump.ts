@@ -58,8 +58,9 @@ function scopeOfList(objects: readonly TypedObject[]): Scope {
  * otherwise count although it is gone.
  */
 function leftOver(earlier: readonly KubeObject[], listed: readonly KubeObject[], { namespace }: Scope) {
-  const ids = new Set(listed.map(memberId));
   const inScope = earlier.filter(({ metadata }) => !namespace || metadata.namespace === namespace);
+  if (inScope.length === 0) return undefined;
+  const ids = new Set(listed.map(memberId));
   const isRepeat = inScope.some((object) => ids.has(memberId(object)));
   return isRepeat ? inScope.find((object) => !ids.has(memberId(object))) : undefined;
 }
