@@ -8,12 +8,14 @@ import {
   type Source,
   type Values,
 } from '@aicr/schema';
+import { ObjectIndex } from '../object-index.ts';
 import type { KubeObject } from '../reader.ts';
 import { findBuiltin, kindKey, splitApiVersion } from '../resources.ts';
 import type { Capture } from './reader.ts';
 import { memberId, type Scope } from './scopes.ts';
 
 type TypedObject = Required<KubeObject>;
+type IndexedKind = Omit<CapturedKind, 'objects'> & { objects: ObjectIndex };
 
 const EXPECTED = 'expected the output of `aicr snapshot`, or of `kubectl get -o yaml` or `-o json`';
 
@@ -57,12 +59,11 @@ function scopeOfList(objects: readonly TypedObject[]): Scope {
  * An object that was in the dump before a list of its scope was taken again, and is not in the new one. It would
  * otherwise count although it is gone.
  */
-function leftOver(earlier: readonly KubeObject[], listed: readonly KubeObject[], { namespace }: Scope) {
-  const inScope = earlier.filter(({ metadata }) => !namespace || metadata.namespace === namespace);
-  if (inScope.length === 0) return undefined;
+function leftOver(earlier: ObjectIndex, listed: readonly KubeObject[], { namespace }: Scope) {
+  const isRepeat = listed.some(({ metadata }) => earlier.get(metadata.name, metadata.namespace));
+  if (!isRepeat) return undefined;
   const ids = new Set(listed.map(memberId));
-  const isRepeat = inScope.some((object) => ids.has(memberId(object)));
-  return isRepeat ? inScope.find((object) => !ids.has(memberId(object))) : undefined;
+  return earlier.list({ namespace }).find((object) => !ids.has(memberId(object)));
 }
 
 function flawsOf(document: unknown): Flaw[] {
@@ -93,8 +94,8 @@ export function captureOfDump(source: Source, documents: readonly unknown[]): Ca
     if (flaws.length > 0) throw new InputError(locate(source, flaws, index));
   }
 
-  const kinds = new Map<string, CapturedKind>();
-  function kindOf(object: TypedObject): CapturedKind {
+  const kinds = new Map<string, IndexedKind>();
+  function kindOf(object: TypedObject): IndexedKind {
     const { group, version } = splitApiVersion(object.apiVersion);
     const key = kindKey({ group, kind: object.kind });
     let captured = kinds.get(key);
@@ -103,7 +104,7 @@ export function captureOfDump(source: Source, documents: readonly unknown[]): Ca
       const guess = { plural: object.kind.toLowerCase(), namespaced: Boolean(object.metadata.namespace) };
       const { plural, namespaced } = findBuiltin({ group, kind: object.kind }) ?? guess;
       const resource = { version, plural, namespaced };
-      captured = { group, kind: object.kind, served: true, resource, scopes: [], objects: [] };
+      captured = { group, kind: object.kind, served: true, resource, scopes: [], objects: new ObjectIndex() };
       kinds.set(key, captured);
     }
     return captured;
@@ -124,12 +125,13 @@ export function captureOfDump(source: Source, documents: readonly unknown[]): Ca
           throw new InputError([{ file: source.name, message: `document ${index + 1} ${message}` }]);
         }
         if (!isOnePage) captured.scopes.push(scope);
-        captured.objects = captured.objects.concat(listed);
+        for (const object of listed) captured.objects.set(object);
       }
     } else if (isKubeObject(document)) {
       // An object on its own proves nothing about its neighbours.
-      kindOf(document).objects.push(document);
+      kindOf(document).objects.set(document);
     }
   }
-  return { context: source.name, ...(serverVersion && { serverVersion }), kinds: [...kinds.values()] };
+  const captured = [...kinds.values()].map((kind) => ({ ...kind, objects: kind.objects.list() }));
+  return { context: source.name, ...(serverVersion && { serverVersion }), kinds: captured };
 }
