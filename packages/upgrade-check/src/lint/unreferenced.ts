@@ -6,8 +6,7 @@ const RECORD_FILE = /^(upgrades\/.+\.(ya?ml|json)|components\/[^/]+\/upgrades\.y
 /** A catalog that moves a pin or brings its own record leaves the built-in one unused, which is no fault of its own. */
 export const isOwn = ({ file }: Problem) => !file?.startsWith(BUILT_IN);
 
-/** The user's record files that no registry entry names. */
-export function unreferencedFiles({ files, registry }: CatalogView): Problem[] {
+function findUnreferenced({ files, registry }: CatalogView): Problem[] {
   const named = new Set([...registry.values()].map(({ upgrades }) => posix.normalize(upgrades?.file ?? '')));
   return [...files.list('upgrades'), ...files.list('components')]
     .filter((path) => RECORD_FILE.test(path) && !named.has(path))
@@ -18,4 +17,14 @@ export function unreferencedFiles({ files, registry }: CatalogView): Problem[] {
       message: `no registry entry names ${path} in upgrades.file, so it is never read`,
     }))
     .filter(isOwn);
+}
+
+// Finding them walks the user's folder, and a fleet asks twice for each cluster.
+const found = new WeakMap<CatalogView, Problem[]>();
+
+/** The user's record files that no registry entry names. */
+export function unreferencedFiles(catalog: CatalogView): Problem[] {
+  const problems = found.get(catalog) ?? findUnreferenced(catalog);
+  found.set(catalog, problems);
+  return [...problems];
 }
