@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { mapConcurrent } from '@aicr/cluster';
+import { ruleCrd } from '@aicr/node-readiness';
 import { loadCatalog, resolveRecipe } from '@aicr/resolver';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FAULTS, faultProxies, faultsFor } from '../../../tools/fault-proxy/index.ts';
@@ -49,11 +50,6 @@ const folder = folderWith({
 const [recipe, target, data] = ['recipe.yaml', 'target.yaml', 'data'].map((name) => join(folder, name));
 
 const rule = join(REPOSITORY, 'examples/node-gate/gpu-ready.yaml');
-const RULE_CRD = crd('nodereadinessgaterules.nodereadiness.io', {
-  kind: 'NodeReadinessGateRule',
-  version: 'v1alpha1',
-  scope: 'Cluster',
-});
 
 function helmRevision(version, status) {
   const { name, namespace } = moved;
@@ -108,7 +104,7 @@ let startProxy: Awaited<ReturnType<typeof faultProxies>>;
 beforeAll(async () => {
   cluster = await startCluster({ controllers: true });
   await Promise.all(['gpu-1', 'gpu-2'].map((name) => cluster.addNode(gpuNode(name))));
-  await cluster.apply([...standInStack(resolved), ...RELEASES, RULE_CRD]);
+  await cluster.apply([...standInStack(resolved), ...RELEASES, ruleCrd()]);
   const { code, stdout } = await aicr(['validate', '-r', recipe, '-k', cluster.kubeconfig, '--wait', '--timeout=2m']);
   expect(code, stdout).toBe(0);
   startProxy = await faultProxies(cluster);

@@ -1,4 +1,4 @@
-import { loadCatalog } from '@aicr/resolver';
+import { allParts, loadCatalog } from '@aicr/resolver';
 import {
   baseValuesPath,
   defaultNamespace,
@@ -47,7 +47,7 @@ export async function runRecordDraft(component: string, flags: FlagsOf<typeof Re
     notice(`note: rendered without the catalog's values, because ${error.message}`);
   }
 
-  const overrides = [...catalog.overlays.values(), ...catalog.mixins.values()]
+  const overrides = allParts(catalog)
     .flatMap(({ document }) => document.spec.componentRefs ?? [])
     .flatMap((ref) => (ref.name === component && ref.overrides ? [ref.overrides] : []));
   const valuePaths = valuesSet(catalog, component, [...overrides, own]);
