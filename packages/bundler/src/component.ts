@@ -23,7 +23,7 @@ import { buildKustomization } from './charts/kustomize.ts';
 import { upstreamChart } from './charts/upstream.ts';
 import { type Mirror, withMirror } from './mirror/redirect.ts';
 import type { Release } from './release.ts';
-import type { Selection } from './select.ts';
+import type { ComponentSelection } from './select.ts';
 import { checkRequiredValues, refuseUnsafeValues } from './values/checks.ts';
 import { largeIntegers } from './values/integers.ts';
 import { type ComponentValues, componentValues } from './values/merge.ts';
@@ -51,7 +51,7 @@ export interface PlannedComponent {
 
 function checkedValues(
   ref: ComponentRef,
-  selection: Selection,
+  selection: ComponentSelection,
   catalog: CatalogView,
   options: ComponentOptions,
 ): ComponentValues {
@@ -77,7 +77,7 @@ function ignoredFields(entry: RegistryEntry | undefined, values: Values): Releas
 /** A component's releases: its own, and those for its manifests and migrations. */
 export function planComponent(
   given: ComponentRef,
-  selection: Selection,
+  selection: ComponentSelection,
   catalog: CatalogView,
   options: ComponentOptions,
 ): PlannedComponent {

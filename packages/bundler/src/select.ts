@@ -21,7 +21,7 @@ export interface SelectOptions {
   settings?: readonly Setting[];
 }
 
-export interface Selection {
+export interface ComponentSelection {
   /** What is bundled, and nothing else. */
   recipe: Recipe;
   /** The recipe's components, in deployment order. */
@@ -82,7 +82,7 @@ function orderOf(refs: ReadonlyMap<string, ComponentRef>, stated: readonly strin
   throw new InputError(`the recipe's dependencyRefs form a cycle, so these cannot be ordered: ${stuck.join(', ')}`);
 }
 
-export function selectComponents(recipe: Recipe, catalog: CatalogView, options: SelectOptions): Selection {
+export function selectComponents(recipe: Recipe, catalog: CatalogView, options: SelectOptions): ComponentSelection {
   const names = recipe.componentRefs.map(({ name }) => name);
   const problems: Diagnostic[] = [];
   const resolveAll = <T extends Setting | ValuesFile>(given: readonly T[] = []) =>

@@ -1,5 +1,5 @@
 export { crdChanges, formatField, type RemovedField, usesField, type VersionChange } from './compare/crds.ts';
-export { type FieldChange, fieldChanges, formatSteps, type Step } from './compare/fields.ts';
+export { type FieldChange, fieldChanges, formatSteps } from './compare/fields.ts';
 export { type ImmutableChange, immutableChanges, secretData } from './compare/immutable.ts';
 export { type Mask, secretMask } from './compare/mask.ts';
 export {
@@ -23,5 +23,5 @@ export {
   withChart,
 } from './helm/chart.ts';
 export { ChartError } from './helm/program.ts';
-export { parseRender, type Render, type RenderOptions, renderChart } from './helm/render.ts';
+export { parseRender, type Render, renderChart, type TemplateOptions } from './helm/render.ts';
 export { type ChartStudy, studyChart } from './helm/study.ts';

@@ -107,7 +107,7 @@ export {
 } from './recipe/values.ts';
 export type { CapturedFailure, CapturedKind, CapturedScope, ClusterSnapshot } from './snapshot/definition.ts';
 export { CLUSTER_SNAPSHOT, failedReads } from './snapshot/snapshot.ts';
-export { isCredential, MASKED, mapScalars, maskedValue } from './text/credentials.ts';
+export { type FieldStep, isCredential, MASKED, mapScalars, maskedValue } from './text/credentials.ts';
 export { formatDuration, parseDurationMs } from './text/duration.ts';
 export { expectedOneOf, nearMiss } from './text/spelling.ts';
 export {

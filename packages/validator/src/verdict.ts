@@ -3,11 +3,11 @@ import type { Reason } from './reasons.ts';
 import type { CheckName, Finding, FindingStatus, ObjectRef } from './report.ts';
 
 /** What a rule says of an object. */
-export type Verdict = Pick<Finding, 'status' | 'reason' | 'message' | 'nodes'>;
+export type CheckVerdict = Pick<Finding, 'status' | 'reason' | 'message' | 'nodes'>;
 
 const verdict =
   (status: FindingStatus) =>
-  (reason: Reason, message: string): Verdict => ({ status, reason, message });
+  (reason: Reason, message: string): CheckVerdict => ({ status, reason, message });
 
 export const passed = verdict('passed');
 export const failed = verdict('failed');
@@ -18,12 +18,12 @@ export const NOT_FOUND = failed('not-found', 'does not exist');
 export const NOT_INSTALLED = skipped('not-installed', 'is not installed, which its contract allows');
 export const TERMINATING = failed('terminating', 'is being deleted');
 
-export function finding(check: CheckName, object: ObjectRef | undefined, { status, ...rest }: Verdict): Finding {
+export function finding(check: CheckName, object: ObjectRef | undefined, { status, ...rest }: CheckVerdict): Finding {
   return { check, status, ...(object && { object }), ...rest };
 }
 
 /** A read that failed, as the verdict of the check that needed it. Anything else is a fault, and is thrown on. */
-export function unreadable(error: unknown, advice = ''): Verdict {
+export function unreadable(error: unknown, advice = ''): CheckVerdict {
   if (error instanceof ClusterError) return errored(error.reason, error.message + advice);
   throw error;
 }
@@ -31,7 +31,7 @@ export function unreadable(error: unknown, advice = ''): Verdict {
 export async function judged(
   check: CheckName,
   object: ObjectRef | undefined,
-  judge: () => Promise<Verdict>,
+  judge: () => Promise<CheckVerdict>,
 ): Promise<Finding> {
   return finding(check, object, await judge().catch(unreadable));
 }

@@ -13,7 +13,7 @@ import { outerPath } from './path.ts';
 import { type Scheduling, withScheduling } from './scheduling.ts';
 import { type Setting, withErrorPrefix } from './set.ts';
 
-export interface OwnValues {
+export interface GivenValues {
   /** The contents of values files, in order. */
   files: readonly Values[];
   settings: readonly Setting[];
@@ -43,7 +43,7 @@ export function componentValues(
   given: ComponentRef,
   { files, registry }: CatalogView,
   scheduling: Scheduling,
-  own: OwnValues,
+  own: GivenValues,
 ): ComponentValues {
   const scheduled = (stated: Values, setPaths: readonly FieldPath[]) =>
     setPaths.reduce(

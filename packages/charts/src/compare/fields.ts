@@ -1,19 +1,16 @@
 import { textAt } from '@aicr/kube';
-import { formatValuePath, isMap } from '@aicr/schema';
-
-/** A key of a map, or an item of a list by its position or its `name`. */
-export type Step = string | number | { name: string };
+import { type FieldStep, formatValuePath, isMap } from '@aicr/schema';
 
 /** `from` is unset for an added field, and `to` for a removed one. */
 export interface FieldChange {
-  path: Step[];
+  path: FieldStep[];
   from?: unknown;
   to?: unknown;
 }
 
 /** As in `spec.containers[name=app].args[0]`, with a backslash before a dot in a key. */
-export function formatSteps(path: readonly Step[]): string {
-  const format = (step: Step) => {
+export function formatSteps(path: readonly FieldStep[]): string {
+  const format = (step: FieldStep) => {
     if (typeof step === 'string') return `.${formatValuePath([step])}`;
     return typeof step === 'number' ? `[${step}]` : `[name=${step.name}]`;
   };
@@ -26,7 +23,7 @@ function itemsByName(items: readonly unknown[]): Map<string, unknown> | undefine
   return named.size === items.length && !named.has('') ? named : undefined;
 }
 
-function listChanges(from: readonly unknown[], to: readonly unknown[], path: Step[]): FieldChange[] {
+function listChanges(from: readonly unknown[], to: readonly unknown[], path: FieldStep[]): FieldChange[] {
   const [before, after] = [itemsByName(from), itemsByName(to)];
   if (before && after) {
     // The order matters: init containers run in it, and a variable can use only those before it.
@@ -46,7 +43,7 @@ function listChanges(from: readonly unknown[], to: readonly unknown[], path: Ste
 }
 
 /** The fields in which two objects differ. To Kubernetes, a null is the same as no field. */
-export function fieldChanges(from: unknown, to: unknown, path: Step[] = []): FieldChange[] {
+export function fieldChanges(from: unknown, to: unknown, path: FieldStep[] = []): FieldChange[] {
   if ((from ?? null) === (to ?? null)) return [];
   if (Array.isArray(from) && Array.isArray(to)) return listChanges(from, to, path);
   if (!isMap(from) || !isMap(to)) return [{ path, ...(from != null && { from }), ...(to != null && { to }) }];

@@ -1,6 +1,6 @@
 import type { KubeObject } from '@aicr/kube';
-import { isCredential, MASKED, mapScalars } from '@aicr/schema';
-import { type FieldChange, formatSteps, type Step } from './fields.ts';
+import { type FieldStep, isCredential, MASKED, mapScalars } from '@aicr/schema';
+import { type FieldChange, formatSteps } from './fields.ts';
 import { secretData } from './immutable.ts';
 
 const SHORTEST_KNOWN = 4;
@@ -42,7 +42,7 @@ export function secretMask(values: readonly unknown[], objects: readonly KubeObj
 
   return {
     change(change, kind) {
-      function isSecret(scalar: unknown, path: readonly Step[]): boolean {
+      function isSecret(scalar: unknown, path: readonly FieldStep[]): boolean {
         const text = String(scalar);
         // kubectl's annotation repeats a Secret's data.
         const isData =

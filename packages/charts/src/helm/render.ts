@@ -4,7 +4,7 @@ import type { ChartObject } from '../compare/objects.ts';
 import type { LocalChart } from './chart.ts';
 import { runProgram } from './program.ts';
 
-export interface RenderOptions {
+export interface TemplateOptions {
   releaseName: string;
   namespace: string;
   values: Values;
@@ -44,7 +44,7 @@ export function parseRender(name: string, text: string): Render {
 }
 
 /** Renders with the user's helm, which reaches no cluster for it. Rejects with a ChartError. */
-export async function renderChart({ folder, label }: LocalChart, options: RenderOptions): Promise<Render> {
+export async function renderChart({ folder, label }: LocalChart, options: TemplateOptions): Promise<Render> {
   const { releaseName, namespace, values, integers = [], kubeVersion, apiVersions = [], isUpgrade, signal } = options;
   const flags = [
     ...[`--namespace=${namespace}`, '--include-crds', '--skip-tests', '--values=-'],

@@ -5,7 +5,7 @@ import { matchObjects } from '../compare/objects.ts';
 import { unlistedValues, withoutValues } from '../compare/values.ts';
 import { describeChart, type LocalChart } from './chart.ts';
 import { ChartError } from './program.ts';
-import { type Render, type RenderOptions, renderChart } from './render.ts';
+import { type Render, renderChart, type TemplateOptions } from './render.ts';
 import { refusedValues } from './schema-errors.ts';
 
 /** Each takes a render of its own to prove. */
@@ -34,7 +34,11 @@ function changesBetween(a: Render, b: Render, home: string): (FieldChange & { ke
 }
 
 /** Renders a chart twice to tell what is generated and, with `testValues`, again without each value that it may not know. */
-export async function studyChart(chart: LocalChart, options: RenderOptions, testValues: boolean): Promise<ChartStudy> {
+export async function studyChart(
+  chart: LocalChart,
+  options: TemplateOptions,
+  testValues: boolean,
+): Promise<ChartStudy> {
   const { name, defaults } = await describeChart(chart);
   const renderWith = (values: Values) => renderChart(chart, { ...options, values });
   let refused: FieldPath[] = [];

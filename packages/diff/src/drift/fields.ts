@@ -1,11 +1,11 @@
-import { type ChartObject, isEmpty, type Step, sameWhenStored, secretData } from '@aicr/charts';
+import { type ChartObject, isEmpty, sameWhenStored, secretData } from '@aicr/charts';
 import { type KubeObject, textAt, valueAt } from '@aicr/kube';
-import { isMap, type Values } from '@aicr/schema';
+import { type FieldStep, isMap, type Values } from '@aicr/schema';
 import { type Claim, claimsOf, claimsOnField, claimsOnItem, mergeKeysOf } from './managers.ts';
 
 /** `from` is the manifest's value and `to` the live one. Kubernetes does not record who removed a field. */
 export interface DriftedField {
-  path: Step[];
+  path: FieldStep[];
   from?: unknown;
   to?: unknown;
   manager?: string;
@@ -26,7 +26,7 @@ const isDeployers = ({ kind }: Claim) => kind === 'deployer';
 const byWhom = ({ manager, time }: Claim) => ({ manager, ...(time && { changedAt: time }) });
 
 /** A field that the manifest leaves out or empty is a default or a controller's, unless a person set it. */
-function added(live: unknown, claims: readonly Claim[], path: Step[]): DriftedField[] {
+function added(live: unknown, claims: readonly Claim[], path: FieldStep[]): DriftedField[] {
   const person = claims.find(({ kind }) => kind === 'person');
   if (!person || live === undefined) return [];
   // A map may also hold what others put in, as the annotations of a Deployment do.
@@ -34,7 +34,7 @@ function added(live: unknown, claims: readonly Claim[], path: Step[]): DriftedFi
   return claims.some(isDeployers) ? [] : [{ path, to: live, ...byWhom(person) }];
 }
 
-function changed(wanted: unknown, live: unknown, claims: readonly Claim[], path: Step[]): DriftedField[] {
+function changed(wanted: unknown, live: unknown, claims: readonly Claim[], path: FieldStep[]): DriftedField[] {
   const change = { path, from: wanted, to: live };
   if (claims.length === 0) return [change];
   // While the deployer owns it, this is what the API server or an admission webhook made of the manifest's value.
@@ -43,13 +43,13 @@ function changed(wanted: unknown, live: unknown, claims: readonly Claim[], path:
   return author ? [{ ...change, ...byWhom(author) }] : [];
 }
 
-function mapDrift(wanted: Values, live: Values, claims: readonly Claim[], path: Step[]): DriftedField[] {
+function mapDrift(wanted: Values, live: Values, claims: readonly Claim[], path: FieldStep[]): DriftedField[] {
   return Object.keys({ ...wanted, ...live })
     .filter((key) => !BOOKKEEPING.has(key))
     .flatMap((key) => drift(valueAt(wanted, key), valueAt(live, key), claimsOnField(claims, key), [...path, key]));
 }
 
-function listDrift(wanted: unknown[], live: unknown[], claims: readonly Claim[], path: Step[]): DriftedField[] {
+function listDrift(wanted: unknown[], live: unknown[], claims: readonly Claim[], path: FieldStep[]): DriftedField[] {
   const keys = mergeKeysOf(claims);
   if (!keys) {
     // Only a change gives a person such a list, so what its items have beyond the manifest's may be more than defaults.
@@ -61,7 +61,7 @@ function listDrift(wanted: unknown[], live: unknown[], claims: readonly Claim[],
     keys.length === 0
       ? item === other
       : keys.every((key) => (valueAt(item, key) ?? valueAt(other, key)) === valueAt(other, key));
-  const stepOf = (item: unknown, index: number): Step => {
+  const stepOf = (item: unknown, index: number): FieldStep => {
     const name = textAt(item, 'name');
     return name ? { name } : index;
   };
@@ -79,7 +79,7 @@ function listDrift(wanted: unknown[], live: unknown[], claims: readonly Claim[],
   return [...own, ...others];
 }
 
-function drift(wanted: unknown, live: unknown, claims: readonly Claim[], path: Step[]): DriftedField[] {
+function drift(wanted: unknown, live: unknown, claims: readonly Claim[], path: FieldStep[]): DriftedField[] {
   if (isMap(wanted) && isMap(live)) return mapDrift(wanted, live, claims, path);
   if (Array.isArray(live) && (Array.isArray(wanted) || (wanted == null && mergeKeysOf(claims)))) {
     const items = Array.isArray(wanted) ? wanted : [];

@@ -18,7 +18,7 @@ import {
 import type { Catalog } from '../catalog/catalog.ts';
 import { profileChoiceOf, withProfile } from '../resolve/profile.ts';
 import { partsFor } from '../resolve/select.ts';
-import { locateSetting, type Setting, settingsOf } from '../resolve/settings.ts';
+import { locateSetting, type PartSetting, settingsOf } from '../resolve/settings.ts';
 
 /** A setting's value, and the place that gave it. */
 export interface Provenance {
@@ -87,9 +87,9 @@ export function explainComponent(catalog: Catalog, recipe: Recipe, component: st
   }
   const { parts } = withProfile(catalog, partsFor(catalog, recipe.criteria ?? {}), profileChoiceOf(recipe));
   const settings = parts.flatMap(settingsOf).filter((setting) => (setting.component ?? component) === component);
-  const inParts = (matches: (setting: Setting) => boolean) =>
+  const inParts = (matches: (setting: PartSetting) => boolean) =>
     settings.filter(matches).map((setting) => at(setting.value, locateSetting(catalog, setting, '')));
-  const named = (kind: Setting['kind'], name: string) =>
+  const named = (kind: PartSetting['kind'], name: string) =>
     inParts((setting) => setting.kind === kind && setting.name === name);
 
   const entry = catalog.registry.get(component);
@@ -113,7 +113,7 @@ export function explainComponent(catalog: Catalog, recipe: Recipe, component: st
   const constraints = constraintsOf(recipe)
     .filter((constraint) => (ownerOf(constraint, recipe) ?? ref) === ref)
     .map(({ name, value, path }) => {
-      const inList = (setting: Setting) =>
+      const inList = (setting: PartSetting) =>
         setting.kind === 'constraint' && String(setting.path.slice(0, -1)) === String(path.slice(0, -1));
       const sameName = inParts((setting) => inList(setting) && setting.name === name);
       // A constraint on a Deployment is renamed with its release.

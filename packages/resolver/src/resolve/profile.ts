@@ -15,7 +15,7 @@ import { partsFor } from './select.ts';
 import { locateSetting, lostSettings, settingsOf } from './settings.ts';
 
 /** What makes up a recipe, in the order in which it applies. */
-export interface Selection {
+export interface ProfiledParts {
   parts: Part[];
   selectedProfile?: SelectedProfile;
 }
@@ -72,7 +72,7 @@ function absentComponents(catalog: Catalog, parts: readonly Part[], chosen: Part
 }
 
 /** The parts with the chosen value of their profile at the end. `choice` is `name=value`; without it, the default applies. */
-export function withProfile(catalog: Catalog, parts: Part[], choice?: string): Selection {
+export function withProfile(catalog: Catalog, parts: Part[], choice?: string): ProfiledParts {
   const declared = declaredProfile(catalog, parts);
   const value = choice === undefined ? declared?.profile.default : chosenValue(declared?.profile, choice);
   if (!declared || !value) return { parts };
@@ -94,7 +94,7 @@ export function withProfile(catalog: Catalog, parts: Part[], choice?: string): S
 }
 
 /** The values that the profile takes away from overlays of the user's that come after its declaration, and so would win. */
-export function profileConflicts(catalog: Catalog, { parts, selectedProfile }: Selection): Diagnostic[] {
+export function profileConflicts(catalog: Catalog, { parts, selectedProfile }: ProfiledParts): Diagnostic[] {
   const declared = declaredProfile(catalog, parts);
   if (!declared || !selectedProfile) return [];
   const choice = `${selectedProfile.name}=${selectedProfile.value}`;

@@ -5,7 +5,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { locateInPart, type Part } from '../catalog/parts.ts';
 
 /** One thing that a part sets, and that a later part can replace. */
-export interface Setting {
+export interface PartSetting {
   kind: 'field' | 'value' | 'constraint';
   /** Unset for a constraint. */
   component?: string;
@@ -20,9 +20,9 @@ export interface Setting {
 // Lists of manifests add up, so no later part replaces them.
 const NOT_REPLACED = new Set(['name', 'overrides', 'preManifestFiles', 'manifestFiles']);
 
-export function settingsOf(part: Part): Setting[] {
+export function settingsOf(part: Part): PartSetting[] {
   const { spec } = part.document;
-  const settings: Setting[] = [];
+  const settings: PartSetting[] = [];
   for (const [index, written] of (spec.componentRefs ?? []).entries()) {
     const { name: component, overrides: { enabled, ...overrides } = {} } = withOneSwitch(written);
     for (const [name, value] of Object.entries({ ...written, enabled })) {
@@ -41,7 +41,7 @@ export function settingsOf(part: Part): Setting[] {
 }
 
 /** Whether `later` takes the place of `earlier`. */
-function replaces(later: Setting, earlier: Setting): boolean {
+function replaces(later: PartSetting, earlier: PartSetting): boolean {
   if (later.kind !== earlier.kind || later.component !== earlier.component) return false;
   if (later.kind === 'value')
     return `${later.name}.`.startsWith(`${earlier.name}.`) || earlier.name.startsWith(`${later.name}.`);
@@ -55,7 +55,7 @@ function replaces(later: Setting, earlier: Setting): boolean {
 export function lostSettings(
   parts: readonly Part[],
   among: (part: Part) => boolean,
-): { lost: Setting; winner: Setting }[] {
+): { lost: PartSetting; winner: PartSetting }[] {
   if (!parts.some(among)) return [];
   const byPart = parts.map(settingsOf);
   return byPart.flatMap((settings, index) => {
@@ -71,6 +71,6 @@ export function lostSettings(
   });
 }
 
-export function locateSetting(catalog: Catalog, { part, path }: Setting, message: string): Diagnostic {
+export function locateSetting(catalog: Catalog, { part, path }: PartSetting, message: string): Diagnostic {
   return locateInPart(catalog, part, { path, message });
 }

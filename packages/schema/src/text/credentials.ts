@@ -2,7 +2,7 @@ import { textAt } from '@aicr/kube';
 import { isMap } from '../yaml/values.ts';
 
 /** A key, or an item of a list by its index or its name. */
-type Step = string | number | { name: string };
+export type FieldStep = string | number | { name: string };
 
 export const MASKED = '(masked)';
 
@@ -42,7 +42,7 @@ function looksLikeCredential(text: string): boolean {
 }
 
 /** Whether a field is under a key such as `password`, or in a variable with such a name. */
-function isUnderCredential(path: readonly Step[]): boolean {
+function isUnderCredential(path: readonly FieldStep[]): boolean {
   const names = path.flatMap((step) => (typeof step === 'number' ? [] : typeof step === 'string' ? step : step.name));
   if (names.includes('valueFrom') || names.includes('imagePullSecrets') || names.at(-1) === 'name') return false;
   return names.some(isCredentialName);
@@ -51,8 +51,8 @@ function isUnderCredential(path: readonly Step[]): boolean {
 /** Rebuilds data with each scalar replaced. An item of a list goes by its name, and an argument by the flag before it. */
 export function mapScalars(
   value: unknown,
-  path: readonly Step[],
-  map: (scalar: unknown, path: readonly Step[]) => unknown,
+  path: readonly FieldStep[],
+  map: (scalar: unknown, path: readonly FieldStep[]) => unknown,
 ): unknown {
   if (isMap(value)) {
     return Object.fromEntries(
@@ -67,12 +67,12 @@ export function mapScalars(
   });
 }
 
-export function isCredential(scalar: unknown, path: readonly Step[]): boolean {
+export function isCredential(scalar: unknown, path: readonly FieldStep[]): boolean {
   return isUnderCredential(path) || looksLikeCredential(String(scalar));
 }
 
 /** A copy of the value at `path` with `MASKED` in place of each environment variable, and of whatever looks like a credential. */
-export function maskedValue(value: unknown, path: readonly Step[]): unknown {
+export function maskedValue(value: unknown, path: readonly FieldStep[]): unknown {
   return mapScalars(value, path, (scalar, at) => {
     // A variable can hold a credential under any name.
     const isVariable = at.includes('env') && at.at(-1) !== 'name';

@@ -20,7 +20,7 @@ import {
 import type { Journey } from './journeys.ts';
 
 /** A journey, with the component's entries in the two recipes. A cluster has no recipe. */
-export interface PlannedComponent extends Journey {
+export interface PlannedJourney extends Journey {
   sourceRef?: ComponentRef;
   targetRef?: ComponentRef;
 }
@@ -108,7 +108,7 @@ function atVersion(ref: ComponentRef, version: string): ComponentRef {
 }
 
 /** The target's entry, taken back to an earlier stop. It keeps its place and its chart until a record moves them. */
-function earlierEntry(planned: PlannedComponent, target: ComponentRef, stop: number): ComponentRef {
+function earlierEntry(planned: PlannedJourney, target: ComponentRef, stop: number): ComponentRef {
   const { component, formerName, from = { version: '' }, to, hops, sourceRef } = planned;
   const moves = hops.slice(0, stop).flatMap(({ transition }) => transition?.moves ?? []);
   const keepsChart = from.chart !== undefined && from.chart !== to?.chart && !moves.includes('chart');
@@ -128,7 +128,7 @@ function earlierEntry(planned: PlannedComponent, target: ComponentRef, stop: num
 }
 
 /** The entry of a component that the target lacks, and that was found in a cluster. */
-function installedEntry({ formerName: name, from }: PlannedComponent, { registry }: CatalogView): ComponentRef {
+function installedEntry({ formerName: name, from }: PlannedJourney, { registry }: CatalogView): ComponentRef {
   const { chart, version, namespace, releaseName, source } = from as Install;
   const { helm } = registry.get(name) ?? {};
   const repository = source ?? (helm?.defaultChart === chart ? helm?.defaultRepository : undefined);
@@ -138,7 +138,7 @@ function installedEntry({ formerName: name, from }: PlannedComponent, { registry
 const hasManifests = (ref: ComponentRef, { files }: CatalogView) =>
   [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])].every((path) => files.has(path));
 
-function entryBeforeTarget(planned: PlannedComponent, stop: number, catalog: CatalogView): ComponentRef {
+function entryBeforeTarget(planned: PlannedJourney, stop: number, catalog: CatalogView): ComponentRef {
   const { component, formerName, sourceRef, targetRef } = planned;
   const isInTarget = targetRef && (stop > 0 || formerName === component);
   if (isInTarget) {
@@ -154,7 +154,7 @@ function entryBeforeTarget(planned: PlannedComponent, stop: number, catalog: Cat
   return crds && !readiness ? { ...ref, crds } : { ...ref, readiness: { ...readiness, namespace } };
 }
 
-function whyNotDeployable(ref: ComponentRef, { from }: PlannedComponent, catalog: CatalogView): string | undefined {
+function whyNotDeployable(ref: ComponentRef, { from }: PlannedJourney, catalog: CatalogView): string | undefined {
   if (isManifestOnly(ref) && from?.chart && from.chart !== MANIFESTS)
     return `the repository of its chart ${from.chart} is not known`;
   const current = catalog.registry.get(ref.name)?.manifestVersion;
@@ -170,7 +170,7 @@ export interface Entry {
 }
 
 /** A component's entry in the recipe of a stage that has it at this stop. */
-export function entryAt(planned: PlannedComponent, stop: number, catalog: CatalogView): Entry {
+export function entryAt(planned: PlannedJourney, stop: number, catalog: CatalogView): Entry {
   const { from, to, hops, targetRef } = planned;
   // A bundle's values include its flags, which its recipe lacks.
   if (stop === hops.length) return { ref: targetRef && withValues(targetRef, knownValues(to), catalog) };

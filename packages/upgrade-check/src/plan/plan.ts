@@ -12,7 +12,7 @@ import { type CheckOptions, checkUpgrade, readRecords } from '../check.ts';
 import { constraintMisfit } from '../compare/kubernetes.ts';
 import type { Row } from '../report.ts';
 import { commonRange, controlPlaneVersions, lowerOf, plainVersion } from './control-plane.ts';
-import { arrivalOf, entryAt, knownValues, type PlannedComponent } from './entries.ts';
+import { arrivalOf, entryAt, knownValues, type PlannedJourney } from './entries.ts';
 import { journeysOf, tracksOf } from './journeys.ts';
 import type { PlanResult, UpgradePlan } from './report.ts';
 import { schedule, type Track } from './schedule.ts';
@@ -27,9 +27,9 @@ export interface PlanOptions extends Pick<CheckOptions, 'catalog' | 'from' | 'to
 const refsOf = (recipe?: Recipe) => new Map((recipe ? enabledComponents(recipe) : []).map((ref) => [ref.name, ref]));
 
 /** A component arrives no earlier than its dependencies, and leaves no earlier than what may still need it. */
-function waitsFor({ component, to, targetRef }: PlannedComponent, all: readonly PlannedComponent[]): string[] {
+function waitsFor({ component, to, targetRef }: PlannedJourney, all: readonly PlannedJourney[]): string[] {
   if (to) return targetRef?.dependencyRefs ?? [];
-  const mayNeedIt = ({ sourceRef, from }: PlannedComponent) =>
+  const mayNeedIt = ({ sourceRef, from }: PlannedJourney) =>
     sourceRef ? sourceRef.dependencyRefs?.includes(component) : from;
   return all.filter((other) => other.to && mayNeedIt(other)).map((other) => other.component);
 }
@@ -52,8 +52,8 @@ function assumedStart(tracks: readonly Track[], goal: string, source?: Recipe): 
   return lowerOf(commonRange([...floors, ...tracks.map(({ stops }) => stops[0]?.range)]).min ?? goal, goal);
 }
 
-function valuesNotes(components: readonly PlannedComponent[], lingering: ReadonlySet<string>): string[] {
-  const named = (test: (planned: PlannedComponent) => unknown) =>
+function valuesNotes(components: readonly PlannedJourney[], lingering: ReadonlySet<string>): string[] {
+  const named = (test: (planned: PlannedJourney) => unknown) =>
     summarise(
       components
         .filter((each) => each.from && lingering.has(each.component) && test(each))

@@ -5,7 +5,7 @@ import type { Row } from '../report.ts';
 import { installedSide } from '../sides/current.ts';
 import { recipeStack } from '../sides/recipe.ts';
 import { commonRange } from './control-plane.ts';
-import { type Entry, knownValues, type PlannedComponent } from './entries.ts';
+import { type Entry, knownValues, type PlannedJourney } from './entries.ts';
 import { stageRecipe } from './recipe.ts';
 import type { PlannedChange, Stage } from './report.ts';
 import type { Gap, Problem, State } from './schedule.ts';
@@ -18,7 +18,7 @@ export interface Planning extends Problem {
   target: Recipe;
   deployer: Deployer;
   kubeconfig?: string;
-  components: readonly PlannedComponent[];
+  components: readonly PlannedJourney[];
   /** Each component's entry at each of its stops. */
   entries: readonly (readonly Entry[])[];
 }

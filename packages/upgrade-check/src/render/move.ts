@@ -10,9 +10,9 @@ import {
   type ObjectPair,
   parseRender,
   type Render,
-  type RenderOptions,
   renderChart,
   studyChart,
+  type TemplateOptions,
   withChart,
 } from '@aicr/charts';
 import type { Values } from '@aicr/schema';
@@ -25,7 +25,7 @@ export interface SideRelease {
   name: string;
   namespace: string;
   values: Values;
-  integers?: RenderOptions['integers'];
+  integers?: TemplateOptions['integers'];
   /** What to render, or the manifest that Helm stored. */
   chart: ChartSource | { kind: 'stored'; manifest: string };
   /** The deployer applies the chart's crds/ folder on upgrades too, but for the CRDs that another release owns. */
@@ -48,7 +48,7 @@ export interface RenderedMove extends ReleaseMove, Omit<ChartStudy, 'render'> {
 }
 
 /** What the templates are told about the cluster. */
-export type Capabilities = Pick<RenderOptions, 'kubeVersion' | 'apiVersions' | 'signal'>;
+export type Capabilities = Pick<TemplateOptions, 'kubeVersion' | 'apiVersions' | 'signal'>;
 
 const NOTHING: Render = { objects: [], crds: [], hooks: [] };
 
@@ -66,7 +66,7 @@ export async function renderMove(
   testValues = false,
 ): Promise<RenderedMove> {
   const { from, to } = move;
-  const optionsOf = ({ name, namespace, values, integers }: SideRelease): RenderOptions => ({
+  const optionsOf = ({ name, namespace, values, integers }: SideRelease): TemplateOptions => ({
     ...capabilities,
     ...{ releaseName: name, namespace, values, integers, isUpgrade: isInPlace(move) },
   });

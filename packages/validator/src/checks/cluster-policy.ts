@@ -2,7 +2,7 @@ import type { Reader, Resource } from '@aicr/cluster';
 import { type Condition, conditionOf, type KubeObject, testField } from '@aicr/kube';
 import { compareText } from '@aicr/schema';
 import type { Finding } from '../report.ts';
-import { failed, finding, NOT_FOUND, passed, skipped, TERMINATING, unreadable, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, failed, finding, NOT_FOUND, passed, skipped, TERMINATING, unreadable } from '../verdict.ts';
 import type { Check } from './check.ts';
 import { gpuNodesReady } from './gpu-nodes.ts';
 
@@ -22,7 +22,7 @@ interface Policy extends KubeObject {
   status?: { state?: string; conditions?: Condition[] };
 }
 
-function judgePolicy(policy: Policy): Verdict {
+function judgePolicy(policy: Policy): CheckVerdict {
   if (policy.metadata.deletionTimestamp) return TERMINATING;
   if (!policy.status?.state) return failed('no-status', 'has no state yet: the GPU Operator has not reconciled it');
   const { met, found: state } = testField(policy, { field: 'status.state', in: ['ready'] });
@@ -50,7 +50,7 @@ function activePolicy(policies: readonly Policy[]): Policy | undefined {
 }
 
 async function checkPolicy(reader: Reader): Promise<Finding> {
-  const about = (verdict: Verdict, name = 'cluster-policy', { kind } = CLUSTER_POLICY) =>
+  const about = (verdict: CheckVerdict, name = 'cluster-policy', { kind } = CLUSTER_POLICY) =>
     finding('clusterPolicyReady', { kind, name }, verdict);
   // Unlike a GET, a list tells a missing object from a kind that is not served.
   const policies = await reader.list<Policy>(CLUSTER_POLICY).catch(unreadable);

@@ -1,13 +1,13 @@
 import { RESOURCES } from '@aicr/cluster';
 import { conditionOf, type WithConditions } from '@aicr/kube';
-import { failed, judged, NOT_FOUND, passed, TERMINATING, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, failed, judged, NOT_FOUND, passed, TERMINATING } from '../verdict.ts';
 import type { Check } from './check.ts';
 
 const CRD = RESOURCES.CustomResourceDefinition;
 
 const ESTABLISHED = passed('established', 'is Established');
 
-function judgeCrd(crd: WithConditions | undefined): Verdict {
+function judgeCrd(crd: WithConditions | undefined): CheckVerdict {
   if (!crd) return NOT_FOUND;
   if (crd.metadata.deletionTimestamp) return TERMINATING;
   if (conditionOf(crd, 'Established')?.status === 'True') return ESTABLISHED;

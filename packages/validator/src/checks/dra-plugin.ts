@@ -5,7 +5,7 @@ import { summarise } from '@aicr/schema';
 import { listSlices, SLICE_READ } from '../nodes/read.ts';
 import type { Finding } from '../report.ts';
 import { skipAdvice } from '../settings.ts';
-import { errored, failed, finding, passed, unreadable, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, errored, failed, finding, passed, unreadable } from '../verdict.ts';
 import type { Check, CheckContext } from './check.ts';
 import { homeOf } from './namespace.ts';
 import { daemonPodsByNode } from './workloads/pods.ts';
@@ -19,10 +19,10 @@ const DRIVER_OF_CONTAINER = new Map([
   ['gpus', 'gpu.nvidia.com'],
 ]);
 
-const only = (verdict: Verdict) => [finding('draKubeletPluginReady', undefined, verdict)];
+const only = (verdict: CheckVerdict) => [finding('draKubeletPluginReady', undefined, verdict)];
 
 /** A restart of the kubelet can remove a node's slice while the plugin's pod stays ready. */
-async function checkSlices(reader: Reader, plugin: Workload): Promise<Verdict | undefined> {
+async function checkSlices(reader: Reader, plugin: Workload): Promise<CheckVerdict | undefined> {
   const [pods, slices] = await Promise.all([daemonPodsByNode(reader, plugin), listSlices(reader)]);
   if (!slices) return failed('not-served', 'the cluster does not serve resourceslices.resource.k8s.io');
   const running = [...pods].filter(([, some]) => some.some(isPodReady)).map(([node]) => node);

@@ -3,11 +3,11 @@ import { judgeAllNodes } from '../nodes/gpu-nodes.ts';
 import { NODE_READS } from '../nodes/read.ts';
 import type { NodeResult } from '../report.ts';
 import { type NodeSettings, skipAdvice, toleratesNodes } from '../settings.ts';
-import { failed, finding, unreadable, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, failed, finding, unreadable } from '../verdict.ts';
 import type { Check } from './check.ts';
 
 /** A queued node still works, and a node that is being upgraded can be tolerated. The stack is still changing. */
-function judgeUpgrade(results: readonly NodeResult[], settings: NodeSettings): Verdict | undefined {
+function judgeUpgrade(results: readonly NodeResult[], settings: NodeSettings): CheckVerdict | undefined {
   const reasons = ['driver-upgrade-queued', ...(toleratesNodes(settings) ? ['driver-upgrade-running'] : [])];
   const nodes = results
     .filter(({ findings }) => findings.some(({ reason }) => reasons.includes(reason)))

@@ -1,7 +1,7 @@
 import { RESOURCES } from '@aicr/cluster';
 import type { Namespace } from '@aicr/kube';
 import type { ComponentRef } from '@aicr/schema';
-import { failed, judged, NOT_FOUND, passed, TERMINATING, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, failed, judged, NOT_FOUND, passed, TERMINATING } from '../verdict.ts';
 import type { Check } from './check.ts';
 
 export function namespacesOf({ namespace, readiness }: ComponentRef): string[] {
@@ -11,7 +11,7 @@ export function namespacesOf({ namespace, readiness }: ComponentRef): string[] {
 /** Where a component's workloads run. */
 export const homeOf = (ref: ComponentRef) => ref.readiness?.namespace ?? ref.namespace;
 
-function judgeNamespace(namespace: Namespace | undefined): Verdict {
+function judgeNamespace(namespace: Namespace | undefined): CheckVerdict {
   if (!namespace) return NOT_FOUND;
   if (namespace.metadata.deletionTimestamp) return TERMINATING;
   const phase = namespace.status?.phase;

@@ -10,6 +10,7 @@ import {
 import { type ComponentRef, mayBeAbsent, pluralOf, type ResourceCheck } from '@aicr/schema';
 import type { Finding } from '../report.ts';
 import {
+  type CheckVerdict,
   failed,
   finding,
   NOT_FOUND,
@@ -17,7 +18,6 @@ import {
   passed,
   TERMINATING,
   unreadable,
-  type Verdict,
 } from '../verdict.ts';
 import { type Check, type CheckContext, valuesOf } from './check.ts';
 
@@ -34,7 +34,7 @@ function readOf(entry: ResourceCheck): Read {
   return { resource: { group, kind, plural: pluralOf(entry) }, namespace, names: name ? [name] : undefined, fields };
 }
 
-function conditionFailure(object: Reported, type: string): Verdict | undefined {
+function conditionFailure(object: Reported, type: string): CheckVerdict | undefined {
   const condition = conditionOf(object, type);
   if (!condition) return failed('no-status', `has no ${type} condition yet: its controller has not reconciled it`);
   const { generation = 0 } = object.metadata;
@@ -50,7 +50,7 @@ function conditionFailure(object: Reported, type: string): Verdict | undefined {
   return failed('not-ready', `${type} is ${condition.status}${detail && ` (${detail})`}`);
 }
 
-function judgeResource(object: Reported, { conditions = [], field, in: allowed = [] }: ResourceCheck): Verdict {
+function judgeResource(object: Reported, { conditions = [], field, in: allowed = [] }: ResourceCheck): CheckVerdict {
   if (object.metadata.deletionTimestamp) return TERMINATING;
   const failure = conditions.map((type) => conditionFailure(object, type)).find(Boolean);
   if (failure) return failure;
@@ -98,7 +98,7 @@ async function checkEntry({ reader }: CheckContext, ref: ComponentRef, entry: Re
   if (objects.length > 0)
     return objects.map((object) => finding('resource', about(object.metadata.name), judgeResource(object, entry)));
 
-  const absent = (verdict: Verdict) => [finding('resource', name ? about(name) : undefined, verdict)];
+  const absent = (verdict: CheckVerdict) => [finding('resource', name ? about(name) : undefined, verdict)];
   const none = `there is no ${kind}${namespace ? ` in ${namespace}` : ''}${labelSelector && ` with the labels ${labelSelector}`}`;
   if (mayBeAbsent(entry, valuesOf(ref)))
     return absent(name ? NOT_INSTALLED : { ...NOT_INSTALLED, message: `${none}, which its contract allows` });

@@ -1,7 +1,7 @@
 import { controllerOf, type Workload } from '@aicr/kube';
 import { type ComponentRef, summarise } from '@aicr/schema';
 import { skipAdvice } from '../settings.ts';
-import { failed, finding, passed, skipped, unreadable, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, failed, finding, passed, skipped, unreadable } from '../verdict.ts';
 import type { Check } from './check.ts';
 import { coveredWorkloads, readinessCheck } from './workloads/contract.ts';
 
@@ -19,7 +19,7 @@ function chartVersionOf({ metadata: { labels = {} } }: Workload, chart: string):
   return /^v?\d+\.\d/.test(version) ? version : undefined;
 }
 
-function judgeVersion(chart: string, pin: string, workloads: readonly Workload[]): Verdict {
+function judgeVersion(chart: string, pin: string, workloads: readonly Workload[]): CheckVerdict {
   if (!EXACT_VERSION.test(pin))
     return skipped('version-not-shown', `the recipe gives ${pin}, which is not one version`);
   const labelled = workloads.filter((workload) => chartVersionOf(workload, chart));
@@ -51,7 +51,7 @@ export const versionCheck: Check = {
     );
     const results = await Promise.all(reads);
     const judged = judgeVersion(chart, version, results.filter((result) => Array.isArray(result)).flat());
-    const unread = results.find((result): result is Verdict => !Array.isArray(result));
+    const unread = results.find((result): result is CheckVerdict => !Array.isArray(result));
     const verdict = judged.status === 'failed' ? judged : (unread ?? judged);
     return [finding('version', { kind: 'Chart', name: chart }, verdict)];
   },

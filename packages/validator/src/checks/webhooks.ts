@@ -1,6 +1,6 @@
 import type { Reader, Resource } from '@aicr/cluster';
 import type { KubeObject } from '@aicr/kube';
-import { errored, failed, finding, passed, unreadable, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, errored, failed, finding, passed, unreadable } from '../verdict.ts';
 import type { Check } from './check.ts';
 import { homeOf } from './namespace.ts';
 
@@ -30,7 +30,7 @@ interface EndpointSlice extends KubeObject {
   endpoints?: { conditions?: { ready?: boolean } }[] | null;
 }
 
-function judgeWebhooks(webhooks: readonly Webhook[], slices: readonly EndpointSlice[]): Verdict {
+function judgeWebhooks(webhooks: readonly Webhook[], slices: readonly EndpointSlice[]): CheckVerdict {
   for (const { name, clientConfig: { caBundle, service } = {} } of webhooks) {
     if (!caBundle)
       return failed('no-ca-bundle', `webhook ${name} has no CA bundle yet, so the API server cannot call it`);
@@ -46,7 +46,7 @@ function judgeWebhooks(webhooks: readonly Webhook[], slices: readonly EndpointSl
   return passed('ready', 'each webhook has a CA bundle and a ready endpoint');
 }
 
-const only = (verdict: Verdict) => [finding('webhooksReady', undefined, verdict)];
+const only = (verdict: CheckVerdict) => [finding('webhooksReady', undefined, verdict)];
 
 async function checkWebhooks(reader: Reader, namespace: string) {
   const slices = reader.list<EndpointSlice>(ENDPOINT_SLICE, { namespace }).catch(unreadable);

@@ -13,7 +13,7 @@ import {
 import type { CheckContext } from '../checks/check.ts';
 import type { Finding } from '../report.ts';
 import type { ReadinessSettings } from '../settings.ts';
-import { errored, failed, judged, passed, skipped, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, errored, failed, judged, passed, skipped } from '../verdict.ts';
 import { factNamed, type Observation } from './facts.ts';
 
 function describe(observations: readonly Observation[]): string {
@@ -24,7 +24,7 @@ function describe(observations: readonly Observation[]): string {
   return groups.join('; ');
 }
 
-function judgeConstraint(wanted: string, observations: readonly Observation[]): Verdict {
+function judgeConstraint(wanted: string, observations: readonly Observation[]): CheckVerdict {
   const expression = parseExpression(wanted) ?? [];
   const exposed = observations.filter(({ value }) => value !== undefined);
   const byResult = groupBy(exposed, ({ value }) => (value ? satisfies(expression, value) : undefined));

@@ -11,7 +11,7 @@ import {
 } from '@aicr/schema';
 import { namespacesOf } from '../checks/namespace.ts';
 import { workloadRead } from '../checks/workloads/workload.ts';
-import { errored, failed, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, errored, failed } from '../verdict.ts';
 
 /** A fact's value in one place. `value` is unset where the API does not expose it. */
 export interface Observation {
@@ -21,7 +21,7 @@ export interface Observation {
 
 export interface Fact {
   /** The fact's values, or the verdict if there is nothing to read them from. */
-  read(reader: Reader): Promise<Observation[] | Verdict>;
+  read(reader: Reader): Promise<Observation[] | CheckVerdict>;
   reads: Read[];
 }
 

@@ -9,8 +9,8 @@ export {
   inputPath,
   type JobOptions,
   type JobPlan,
+  type JobSettings,
   plan,
-  type ReadinessSettings,
   type ValidationConfig,
 } from './render/plan.ts';
 export { accountForReads, renderAccess } from './render/rbac.ts';

@@ -4,7 +4,7 @@ import type { Node } from '@aicr/kube';
 import { plural } from '@aicr/schema';
 import { type NodeResult, nodeFinding } from '../report.ts';
 import type { NodeSettings } from '../settings.ts';
-import { errored, failed, passed, type Verdict } from '../verdict.ts';
+import { type CheckVerdict, errored, failed, passed } from '../verdict.ts';
 import { listSlices, type NodeSource } from './read.ts';
 
 /** Whether a node with no GPU from a device plugin may have some in ResourceSlices that could not be read. */
@@ -47,7 +47,7 @@ export async function readGpuNodes(
 export const hasFailure = ({ findings }: NodeResult) => findings.some(({ status }) => status === 'failed');
 
 /** What the GPU nodes come to together. At least one must be ready. */
-export function judgeAllNodes(results: readonly NodeResult[]): Verdict {
+export function judgeAllNodes(results: readonly NodeResult[]): CheckVerdict {
   if (results.length === 0) return failed('no-gpu-nodes', 'there is no GPU node');
   const ready = results.filter(({ status }) => status === 'ready').length;
   const message = `${ready} of ${plural(results.length, 'GPU node')} ready`;

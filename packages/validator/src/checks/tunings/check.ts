@@ -3,7 +3,7 @@ import { type Node, valueAt } from '@aicr/kube';
 import { type ComponentRef, compareVersions, enabledComponents, parseVersion, type Recipe } from '@aicr/schema';
 import type { Finding } from '../../report.ts';
 import { toleratesNodes } from '../../settings.ts';
-import { failed, finding, skipped, unreadable, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, failed, finding, skipped, unreadable } from '../../verdict.ts';
 import type { Check, CheckContext } from '../check.ts';
 import { listWorkloads } from '../workloads/workload.ts';
 import { judgeRuntimeTaint, judgeSelection, judgeTuning, nodeSelectorOf, type Tuning } from './rules.ts';
@@ -16,7 +16,7 @@ const NO_TUNINGS = failed(
   'the recipe names no Skyhook or NodeWright in nodeTunings; resolve it again, or pass --hydrate',
 );
 
-const only = (verdict: Verdict) => [finding('skyhookReady', undefined, verdict)];
+const only = (verdict: CheckVerdict) => [finding('skyhookReady', undefined, verdict)];
 
 function operatorOf(recipe: Recipe): ComponentRef | undefined {
   const named = (name: string) => enabledComponents(recipe).find((ref) => ref.name === name);
@@ -65,7 +65,11 @@ async function judgeTuningNodes(context: CheckContext, ref: ComponentRef, tuning
 }
 
 /** A failure on some nodes can be tolerated, so it must not hide what is wrong on the others. */
-async function checkTuning(context: CheckContext, ref: ComponentRef, tuning: Tuning | undefined): Promise<Verdict[]> {
+async function checkTuning(
+  context: CheckContext,
+  ref: ComponentRef,
+  tuning: Tuning | undefined,
+): Promise<CheckVerdict[]> {
   // Some manifests declare their object only while this switch is on.
   if (!tuning && ref.overrides?.tuningEnabled === false) return [skipped('disabled', 'is turned off by tuningEnabled')];
   const verdict = judgeTuning(tuning);

@@ -8,7 +8,7 @@ import {
   tolerates,
 } from '@aicr/kube';
 import { summarise } from '@aicr/schema';
-import { errored, failed, NOT_FOUND, passed, TERMINATING, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, failed, NOT_FOUND, passed, TERMINATING } from '../../verdict.ts';
 
 /** A Skyhook or a NodeWright. */
 export interface Tuning extends KubeObject {
@@ -19,7 +19,7 @@ export interface Tuning extends KubeObject {
 const DEFAULT_TAINTS = ['skyhook.nvidia.com=runtime-required', 'nodewright.nvidia.com=runtime-required'];
 
 /** `observedGeneration` cannot show a stale status: a healthy operator leaves it behind after an edit that needs no work. */
-function judgePackages({ spec, status }: Tuning): Verdict | undefined {
+function judgePackages({ spec, status }: Tuning): CheckVerdict | undefined {
   if (typeof status?.packageList !== 'string') return undefined;
   const wanted = Object.entries(spec?.packages ?? {})
     .map(([name, entry]) => `${name}:${entry?.version}`)
@@ -33,7 +33,7 @@ function judgePackages({ spec, status }: Tuning): Verdict | undefined {
 }
 
 /** Whether the status is about the nodes that the tuning selects now. */
-export function judgeSelection({ status }: Tuning, selected: readonly Node[]): Verdict | undefined {
+export function judgeSelection({ status }: Tuning, selected: readonly Node[]): CheckVerdict | undefined {
   if (!status?.nodeStatus) return undefined;
   const names = new Set(selected.map(({ metadata }) => metadata.name));
   const known = new Set(Object.keys(status.nodeStatus));
@@ -48,7 +48,7 @@ export function judgeSelection({ status }: Tuning, selected: readonly Node[]): V
   return failed('stale-status', `${says} its status is about ${summarise(gone, 3)}, which it no longer selects`);
 }
 
-export function judgeTuning(tuning: Tuning | undefined): Verdict {
+export function judgeTuning(tuning: Tuning | undefined): CheckVerdict {
   if (!tuning) return NOT_FOUND;
   if (tuning.metadata.deletionTimestamp) return TERMINATING;
   const { status, completeNodes, nodeStatus } = tuning.status ?? {};
@@ -68,7 +68,7 @@ export function judgeTuning(tuning: Tuning | undefined): Verdict {
 }
 
 /** The selector of its nodes, or the error of one that its CRD let through although it is no label selector. */
-export function nodeSelectorOf({ spec }: Tuning): string | Verdict {
+export function nodeSelectorOf({ spec }: Tuning): string | CheckVerdict {
   try {
     const text = formatLabelSelector(spec?.nodeSelectors ?? {});
     parseLabelSelector(text);
@@ -82,7 +82,10 @@ export function nodeSelectorOf({ spec }: Tuning): string | Verdict {
 }
 
 /** "complete" also shows between two reboots. The lasting signal is that the operator has removed its taint. */
-export function judgeRuntimeTaint(nodes: readonly Node[], configuredTaints: readonly string[]): Verdict | undefined {
+export function judgeRuntimeTaint(
+  nodes: readonly Node[],
+  configuredTaints: readonly string[],
+): CheckVerdict | undefined {
   const patterns = [...DEFAULT_TAINTS, ...configuredTaints].flatMap((text) => parseToleration(text) ?? []);
   const tainted = nodes
     .filter(({ spec }) => spec?.taints?.some((taint) => patterns.some((pattern) => tolerates(pattern, taint))))

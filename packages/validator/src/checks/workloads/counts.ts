@@ -1,5 +1,5 @@
 import type { Workload } from '@aicr/kube';
-import { errored, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored } from '../../verdict.ts';
 
 const COUNT = /^replicas$|Replicas$|NumberScheduled$|^numberReady$/;
 
@@ -7,7 +7,7 @@ const COUNT = /^replicas$|Replicas$|NumberScheduled$|^numberReady$/;
  * The workload with each count as a number or unset, or the error of one that is neither. A dump that a person wrote or a
  * template filled in can quote its counts, and as text "9" is more than "10".
  */
-export function withNumericCounts(workload: Workload): Workload | Verdict {
+export function withNumericCounts(workload: Workload): Workload | CheckVerdict {
   const parts: Record<string, Record<string, unknown>> = {};
   for (const part of ['spec', 'status'] as const) {
     const fields: Record<string, unknown> = { ...workload[part] };

@@ -14,7 +14,7 @@ import {
 import { plural } from '@aicr/schema';
 import { listNodes, type NodeSource, nodesNamed, orNothing } from '../../nodes/read.ts';
 import { skipAdvice } from '../../settings.ts';
-import { failed, skipped, unreadable, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, failed, skipped, unreadable } from '../../verdict.ts';
 import type { CheckContext } from '../check.ts';
 import { daemonPodsByNode } from './pods.ts';
 import { wantedPods } from './replicas.ts';
@@ -52,8 +52,8 @@ function whyUnneeded(operand: string, gpuNodes: readonly Node[]): string | undef
 async function explainIdle(
   { nodes: source, settings }: CheckContext,
   daemonSet: Workload,
-  verdict: Verdict,
-): Promise<Verdict> {
+  verdict: CheckVerdict,
+): Promise<CheckVerdict> {
   const operand = operandOf(daemonSet);
   const gpuNodes = operand ? await source.gpuNodes().catch((error) => unreadable(error, skipAdvice('nodes'))) : [];
   // Only the nodes show whether they have a driver of their own.
@@ -78,7 +78,11 @@ async function explainIdle(
 }
 
 /** The driver's update strategy is OnDelete, but the operator deletes its pods itself unless a node opts out. */
-async function judgeOldDriverPods(source: NodeSource, daemonSet: Workload, verdict: Verdict): Promise<Verdict> {
+async function judgeOldDriverPods(
+  source: NodeSource,
+  daemonSet: Workload,
+  verdict: CheckVerdict,
+): Promise<CheckVerdict> {
   const policies = (await source.gpuNodes()).map(driverUpgradePolicy);
   const due = oldPods('DaemonSet', daemonSet).count - policies.filter((policy) => policy === 'skipped').length;
   if (due <= 0 || !policies.includes('automatic')) return verdict;
@@ -91,7 +95,7 @@ async function judgeOldDriverPods(source: NodeSource, daemonSet: Workload, verdi
 const generationOf = ({ metadata }: Pod) => Number(metadata.labels?.['pod-template-generation'] ?? 0);
 
 /** Adds the nodes whose pods are unready or old, but only if they account for every pod that the counters miss. */
-async function withNodes(source: NodeSource, daemonSet: Workload, verdict: Verdict): Promise<Verdict> {
+async function withNodes(source: NodeSource, daemonSet: Workload, verdict: CheckVerdict): Promise<CheckVerdict> {
   const byNode = await orNothing(daemonPodsByNode(source.reader, daemonSet).then((pods) => [...pods]));
   const newest = byNode.reduce((max, [, pods]) => Math.max(max, ...pods.map(generationOf)), 0);
   const isRollout = verdict.reason === 'rollout-unfinished';
@@ -111,7 +115,11 @@ async function withNodes(source: NodeSource, daemonSet: Workload, verdict: Verdi
 }
 
 /** Completes the verdict on a DaemonSet's counters with what only its nodes and pods show. A healthy one costs no read. */
-export async function examineDaemonSet(context: CheckContext, daemonSet: Workload, verdict: Verdict): Promise<Verdict> {
+export async function examineDaemonSet(
+  context: CheckContext,
+  daemonSet: Workload,
+  verdict: CheckVerdict,
+): Promise<CheckVerdict> {
   const { nodes: source } = context;
   if (verdict.reason === 'no-matching-nodes') return explainIdle(context, daemonSet, verdict);
   const isOldDriver = verdict.reason === 'old-pods-allowed' && operandOf(daemonSet) === 'driver';

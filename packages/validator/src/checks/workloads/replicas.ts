@@ -1,6 +1,6 @@
 import { formatLabelSelector, type Workload } from '@aicr/kube';
 import type { WorkloadKind } from '@aicr/schema';
-import { failed, passed, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, failed, passed } from '../../verdict.ts';
 
 export function wantedPods(kind: WorkloadKind, { spec, status }: Workload): number {
   return kind === 'DaemonSet' ? (status?.desiredNumberScheduled ?? 0) : (spec?.replicas ?? 1);
@@ -18,7 +18,7 @@ function nodeRequirements({ spec }: Workload): string {
 }
 
 /** Whether a workload has all the pods that it asks for. */
-export function judgeWorkload(kind: WorkloadKind, workload: Workload, minReplicas = 0): Verdict {
+export function judgeWorkload(kind: WorkloadKind, workload: Workload, minReplicas = 0): CheckVerdict {
   const wanted = wantedPods(kind, workload);
   const { availableReplicas = 0, readyReplicas = 0, numberReady = 0 } = workload.status ?? {};
   if (kind === 'DaemonSet' && wanted === 0) {

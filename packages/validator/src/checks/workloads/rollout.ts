@@ -1,6 +1,6 @@
 import type { Workload } from '@aicr/kube';
 import { plural, type WorkloadKind } from '@aicr/schema';
-import { errored, failed, passed, TERMINATING, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, failed, passed, TERMINATING } from '../../verdict.ts';
 import { wantedPods } from './replicas.ts';
 
 interface OldPods {
@@ -30,7 +30,7 @@ export function oldPods(kind: WorkloadKind, workload: Workload): OldPods {
 }
 
 /** Whether a workload's counts describe its current spec. There is no verdict on a status that no controller has written. */
-export function judgeRollout(kind: WorkloadKind, workload: Workload): Verdict | undefined {
+export function judgeRollout(kind: WorkloadKind, workload: Workload): CheckVerdict | undefined {
   const { deletionTimestamp, generation = 0 } = workload.metadata;
   const observed = workload.status?.observedGeneration ?? undefined;
   if (deletionTimestamp) return TERMINATING;

@@ -3,7 +3,7 @@ import type { Workload } from '@aicr/kube';
 import { compareText, type WorkloadKind } from '@aicr/schema';
 import { hasTrait } from '../../reasons.ts';
 import type { CheckName, Finding } from '../../report.ts';
-import { finding, NOT_FOUND, skipped, unreadable, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, finding, NOT_FOUND, skipped, unreadable } from '../../verdict.ts';
 import type { CheckContext } from '../check.ts';
 import { withNumericCounts } from './counts.ts';
 import { examineDaemonSet } from './daemon-set.ts';
@@ -62,7 +62,7 @@ export async function workloadFindings(
 ): Promise<Finding[]> {
   const workload = found ? withNumericCounts(found) : NOT_FOUND;
   if (!('metadata' in workload)) return [finding('workload', ref, workload)];
-  const complete = async (check: CheckName, first: Verdict): Promise<WorkloadFinding> => {
+  const complete = async (check: CheckName, first: CheckVerdict): Promise<WorkloadFinding> => {
     const verdict = ref.kind === 'DaemonSet' ? await examineDaemonSet(context, workload, first) : first;
     return { ...finding(check, ref, verdict), ...(hasTrait(verdict.reason, 'causes') && { [WORKLOAD]: workload }) };
   };

@@ -1,5 +1,5 @@
 import { plural, summarise } from '@aicr/schema';
-import { errored, failed, passed, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, failed, passed } from '../../verdict.ts';
 import { describeExit, type Exit } from '../run/exit.ts';
 
 export const NVIDIA_SMI_COMMAND = ['nvidia-smi', '-q', '-d', 'ECC,ROW_REMAPPER'];
@@ -80,7 +80,7 @@ type Signal = (typeof SIGNALS | typeof LATER_SIGNALS)[number];
 const valuesOf = ({ values }: Gpu, { field }: Signal) =>
   [...values].filter(([key]) => field.test(key)).map(([, value]) => value);
 
-function judgeSignal(gpu: Gpu, signal: Signal): Verdict | undefined {
+function judgeSignal(gpu: Gpu, signal: Signal): CheckVerdict | undefined {
   const values = valuesOf(gpu, signal);
   const subject = `GPU ${gpu.busId}`;
   if (values.some((value) => /^(Yes|[1-9]\d*)$/.test(value)))
@@ -95,19 +95,19 @@ function judgeSignal(gpu: Gpu, signal: Signal): Verdict | undefined {
   );
 }
 
-function judgeGpu(gpu: Gpu): (Verdict | undefined)[] {
+function judgeGpu(gpu: Gpu): (CheckVerdict | undefined)[] {
   const printed = LATER_SIGNALS.filter((signal) => valuesOf(gpu, signal).length > 0);
   return [...SIGNALS, ...printed].map((signal) => judgeSignal(gpu, signal));
 }
 
-function judgeDriver(driver: string | undefined, wanted: string | undefined): Verdict | undefined {
+function judgeDriver(driver: string | undefined, wanted: string | undefined): CheckVerdict | undefined {
   if (!driver) return errored('unreadable-status', 'nvidia-smi printed no driver version');
   if (!wanted || driver === wanted || driver.startsWith(`${wanted}.`)) return undefined;
   return failed('driver-mismatch', `runs driver ${driver}, and the recipe has ${wanted}`);
 }
 
 /** What is wrong with a node, going by how `NVIDIA_SMI_COMMAND` ended there; or else one passed verdict. */
-export function judgeNvidiaSmi(exit: Exit, expected: Expected): Verdict[] {
+export function judgeNvidiaSmi(exit: Exit, expected: Expected): CheckVerdict[] {
   const message = `nvidia-smi ${describeExit(exit)}`;
   // 2 is a bad argument, 4 a lack of permission, and 137 a kill: none says anything about the GPUs.
   if ([2, 4, 137].includes(exit.exitCode)) return [errored('validator-crashed', message)];

@@ -12,7 +12,7 @@ import {
 } from '@aicr/schema';
 import type { V1OwnerReference } from '@kubernetes/client-node';
 import { buildReport, type Finding, nodeFinding, type Report } from '../../report.ts';
-import { errored, finding, unreadable, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, finding, unreadable } from '../../verdict.ts';
 import { RUN_LABEL, VALIDATOR_LABEL } from '../render/names.ts';
 import { CreatedObjects } from '../run/created-objects.ts';
 import { followJob } from '../run/follow.ts';
@@ -51,7 +51,7 @@ async function testNode(
   node: Node,
   owner: V1OwnerReference,
   options: NvidiaSmiOptions,
-): Promise<Verdict[]> {
+): Promise<CheckVerdict[]> {
   const { signal, driverVersion: driver } = options;
   const target = targetOf(node);
   if ('status' in target) return [target];
@@ -77,7 +77,7 @@ async function testNode(
 }
 
 /** A failure is reported under its node. Other verdicts are the same for many nodes, so each is reported once. */
-function findingsOf(results: readonly { node: string; verdict: Verdict }[]): Finding[] {
+function findingsOf(results: readonly { node: string; verdict: CheckVerdict }[]): Finding[] {
   const failures = results.filter(({ verdict }) => verdict.status === 'failed');
   const others = groupBy(
     results.filter(({ verdict }) => verdict.status !== 'failed'),
@@ -88,7 +88,7 @@ function findingsOf(results: readonly { node: string; verdict: Verdict }[]): Fin
     ...[...others].map(([message, alike]) => {
       const nodes = alike.map(({ node }) => node);
       return finding(NVIDIA_SMI_VALIDATOR, CHECK, {
-        ...(alike[0]?.verdict as Verdict),
+        ...(alike[0]?.verdict as CheckVerdict),
         message: `${summarise(nodes)}: ${message}`,
         nodes,
       });

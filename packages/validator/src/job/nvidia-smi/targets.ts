@@ -1,7 +1,7 @@
 import { gpuFaults, isCordoned, isOptedOut, judgeGpuNodes, notReadyFault, usesDra } from '@aicr/gpu-nodes';
 import { hasEnded, listAt, type Node, type Pod, parseQuantity, valueAt } from '@aicr/kube';
 import { isMap } from '@aicr/schema';
-import { failed, skipped, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, failed, skipped } from '../../verdict.ts';
 
 export const GPU = 'nvidia.com/gpu';
 
@@ -29,7 +29,7 @@ function offersWholeGpus({ metadata: { labels = {} }, status }: Node): boolean {
 }
 
 /** How to test a GPU node, or else the verdict on one that gets no pod. */
-export function targetOf(node: Node): Target | Verdict {
+export function targetOf(node: Node): Target | CheckVerdict {
   if (isOptedOut(node)) return notTested('it is opted out of the GPU Operator');
   if (isCordoned(node)) return notTested('it is cordoned');
   if (notReadyFault(node)) return notTested('it is not Ready');

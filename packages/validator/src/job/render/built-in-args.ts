@@ -1,10 +1,10 @@
 import type { Validator, ValidatorCatalog } from '@aicr/schema';
-import type { ReadinessSettings as CheckSettings } from '../../settings.ts';
+import type { ReadinessSettings } from '../../settings.ts';
 import { podChecksIn } from '../catalog/validators.ts';
-import type { JobOptions, ReadinessSettings, ValidationConfig } from './plan.ts';
+import type { JobOptions, JobSettings, ValidationConfig } from './plan.ts';
 
 /** The flags that say what to check. */
-export function settingsArgs(settings: CheckSettings): string[] {
+export function settingsArgs(settings: ReadinessSettings): string[] {
   const { components = [], skipRollout, skipNodes, skipVersion, maxUnavailableNodes, ignoreCordoned } = settings;
   return [
     ...components.map((name) => `--component=${name}`),
@@ -16,7 +16,7 @@ export function settingsArgs(settings: CheckSettings): string[] {
   ];
 }
 
-export function readinessArgs({ wait, ...settings }: ReadinessSettings, catalog: ValidatorCatalog): string[] {
+export function readinessArgs({ wait, ...settings }: JobSettings, catalog: ValidatorCatalog): string[] {
   return [
     ...['job', 'run'],
     ...settingsArgs(settings),

@@ -10,7 +10,7 @@ import {
   type ValidatorCatalog,
 } from '@aicr/schema';
 import type { V1EnvVar, V1ResourceRequirements, V1Toleration, V1Volume, V1VolumeMount } from '@kubernetes/client-node';
-import type { ReadinessSettings as CheckSettings } from '../../settings.ts';
+import type { ReadinessSettings } from '../../settings.ts';
 import { chooseValidator, type ValidatorChoice } from '../catalog/one-validator.ts';
 import { isBuiltIn, isNvidiaSmi, isReadiness, podChecksIn } from '../catalog/validators.ts';
 import { nvidiaSmiArgs, readinessArgs } from './built-in-args.ts';
@@ -18,13 +18,13 @@ import { resolveImage } from './image.ts';
 import { runLabels, safeName, shortHash, VALIDATOR_LABEL } from './names.ts';
 
 /** How the readiness validator judges, as the flags of `aicr validate` would say it. */
-export interface ReadinessSettings extends Omit<CheckSettings, 'podChecks'> {
+export interface JobSettings extends Omit<ReadinessSettings, 'podChecks'> {
   /** Poll for this long, rather than check once. */
   wait?: { timeoutMs: number; stableForMs?: number };
 }
 
 /** Which validator to run. `{}` is aicr's own readiness validator. */
-export interface ValidationConfig extends ValidatorChoice, ReadinessSettings {
+export interface ValidationConfig extends ValidatorChoice, JobSettings {
   /** The driver that `check-nvidia-smi` must find, as a whole version or a branch. `renderRun` takes it from the recipe. */
   driverVersion?: string | undefined;
 }

@@ -5,7 +5,7 @@ import type { KubernetesObject } from '@kubernetes/client-node';
 import { readinessReads } from '../../reads.ts';
 import { isNvidiaSmi, isReadiness } from '../catalog/validators.ts';
 import { NVIDIA_SMI_RULES } from '../nvidia-smi/access.ts';
-import type { ReadinessSettings } from './plan.ts';
+import type { JobSettings } from './plan.ts';
 
 /** In a rule's `namespaces`, the namespace of the Job. */
 const OWN_NAMESPACE = '$(AICR_NAMESPACE)';
@@ -24,9 +24,9 @@ export function renderAccess(
   validator: Validator,
   recipe: Recipe,
   account: Account,
-  scope: ReadinessSettings | readonly string[] = {},
+  scope: JobSettings | readonly string[] = {},
 ): KubernetesObject[] {
-  const settings: ReadinessSettings = 'length' in scope ? { components: scope } : scope;
+  const settings: JobSettings = 'length' in scope ? { components: scope } : scope;
   if (isReadiness(validator))
     return accountForReads(readinessReads(recipe, settings), account, { watch: Boolean(settings.wait) });
   return accountWith(isNvidiaSmi(validator) ? NVIDIA_SMI_RULES : (validator.rules ?? []), account);

@@ -6,11 +6,11 @@ import { driverVersionOf } from '../nvidia-smi/driver.ts';
 import { renderJobFromPlan } from './job.ts';
 import { mountedRecipe } from './mounted-recipe.ts';
 import { runLabels, safeName, shortHash } from './names.ts';
-import { inputKey, type JobInput, type JobOptions, plan, type ReadinessSettings } from './plan.ts';
+import { inputKey, type JobInput, type JobOptions, type JobSettings, plan } from './plan.ts';
 import { renderAccess } from './rbac.ts';
 
 /** One phase of one recipe. */
-export interface RunConfig extends ReadinessSettings {
+export interface RunConfig extends JobSettings {
   recipe: Recipe;
   catalog: ValidatorCatalog;
   /** The default is `deployment`. */

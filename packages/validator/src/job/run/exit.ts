@@ -1,6 +1,6 @@
 import { printable } from '@aicr/schema';
 import { buildReport, type Report } from '../../report.ts';
-import { errored, failed, passed, skipped, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, failed, passed, skipped } from '../../verdict.ts';
 
 /** How a validator's container ended. */
 export interface Exit {
@@ -44,7 +44,7 @@ export function describeExit({ exitCode, reason, log }: Exit): string {
 }
 
 /** The contract of every validator: 0 passes, 1 fails, 2 skips, and anything else is an error. */
-export function verdictOf(exit: Exit): Verdict {
+export function verdictOf(exit: Exit): CheckVerdict {
   const { exitCode, reason, log } = exit;
   const message = describeExit(exit);
   // The kernel may kill only a child, and leave a script to exit with any code.

@@ -2,7 +2,7 @@ import { ClusterError, type Connection, poll, RESOURCES, type Reader } from '@ai
 import type { Pod, WithConditions } from '@aicr/kube';
 import type { V1Job } from '@kubernetes/client-node';
 import { hasTrait } from '../../reasons.ts';
-import { errored, unreadable, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, unreadable } from '../../verdict.ts';
 import { CONTAINER_NAME } from '../render/job.ts';
 import type { Exit } from './exit.ts';
 import { hasStarted, type JobState, jobState, type KubeEvent } from './job-state.ts';
@@ -42,7 +42,7 @@ function whileUnreachable(error: unknown): JobState {
 }
 
 /** Why aicr stopped waiting: the signal's reason, or else the Job's own deadline. */
-export function abortVerdict(signal: AbortSignal | undefined, doing: string): Verdict {
+export function abortVerdict(signal: AbortSignal | undefined, doing: string): CheckVerdict {
   return !signal?.aborted || signal.reason?.name === 'TimeoutError'
     ? errored('timeout', `time ran out (${doing})`)
     : errored('interrupted', `the run was interrupted (${doing})`);
@@ -53,7 +53,7 @@ export async function followJob(
   connection: Connection,
   job: V1Job,
   options: FollowOptions = {},
-): Promise<Exit | Verdict> {
+): Promise<Exit | CheckVerdict> {
   const { name = '', namespace = connection.namespace } = job.metadata ?? {};
   const { signal } = options;
   const start = performance.now();

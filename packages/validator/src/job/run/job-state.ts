@@ -1,7 +1,7 @@
 import { conditionOf, type KubeObject, type Pod, type WithConditions } from '@aicr/kube';
 import { podCause } from '../../causes/pods.ts';
 import type { Reason } from '../../reasons.ts';
-import { errored, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored } from '../../verdict.ts';
 import { CONTAINER_NAME } from '../render/job.ts';
 import type { Exit } from './exit.ts';
 
@@ -15,9 +15,9 @@ export type JobState =
   /** The Job controller has stopped it at its deadline. */
   | { is: 'expired' }
   /** It will never give an answer. */
-  | { is: 'lost'; verdict: Verdict }
+  | { is: 'lost'; verdict: CheckVerdict }
   /** It cannot start. That may clear by itself, so it counts only once it has lasted `graceMs`. */
-  | { is: 'stuck'; verdict: Verdict; graceMs: number }
+  | { is: 'stuck'; verdict: CheckVerdict; graceMs: number }
   | { is: 'under-way'; doing: string };
 
 const GRACE_MS = 3000;

@@ -1,14 +1,14 @@
 import type { Validator } from '@aicr/schema';
 import { buildReport, type Finding, type NodeResult, type Report } from '../../report.ts';
-import { errored, finding, type Verdict } from '../../verdict.ts';
+import { type CheckVerdict, errored, finding } from '../../verdict.ts';
 import { isBuiltIn, isReadiness } from '../catalog/validators.ts';
 import { describeExit, type Exit, reportOf, verdictOf } from './exit.ts';
 
 /** How each validator's container ended, or why it gave no answer. */
-export type Outcomes = Map<Validator, Exit | Verdict>;
+export type Outcomes = Map<Validator, Exit | CheckVerdict>;
 
-function reportOfJob(context: string, validator: Validator, outcome: Exit | Verdict): Report {
-  const only = (verdict: Verdict) =>
+function reportOfJob(context: string, validator: Validator, outcome: Exit | CheckVerdict): Report {
+  const only = (verdict: CheckVerdict) =>
     buildReport(context, [finding('contract', { kind: 'Check', name: validator.name }, verdict)], []);
   if ('status' in outcome) return only(outcome);
   if (!isBuiltIn(validator)) return only(verdictOf(outcome));
