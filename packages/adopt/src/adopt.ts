@@ -1,6 +1,6 @@
 import { helmNameOf, type Install, type Release } from '@aicr/inventory';
 import { type Catalog, type NotedRecipe, selectParts } from '@aicr/resolver';
-import { type ComponentRef, type Criteria, InputError, plural, summarise } from '@aicr/schema';
+import { type ComponentRef, type Criteria, InputError, optionName, plural, summarise } from '@aicr/schema';
 import { addressOf, chooseReleases } from './choose.ts';
 import { inferCriteria } from './criteria.ts';
 import type { Installed } from './read.ts';
@@ -37,7 +37,7 @@ function plainInstall(release: Release): Install {
 
 function describeUnrecognised(releases: readonly Release[]): string {
   const names = releases.map((release) => `${addressOf(release)} (${release.chart ?? 'no chart'})`);
-  return `did not recognise ${plural(names.length, 'release')}: ${summarise(names, MAX_NAMED_RELEASES)}; to add one, pass --include RELEASE`;
+  return `did not recognise ${plural(names.length, 'release')}: ${summarise(names, MAX_NAMED_RELEASES)}; to add one, pass ${optionName('include', 'RELEASE')}`;
 }
 
 /** What the user must do before a bundle of these components can be trusted. */
@@ -60,7 +60,7 @@ function bundleNotes(
   const omitted = refs.filter(({ valuesOmitted }) => valuesOmitted).map(({ name }) => name);
   if (omitted.length > 0 && !withValues)
     notes.push(
-      `the values of ${summarise(omitted)} were not copied; before you bundle, run this again with --with-values`,
+      `the values of ${summarise(omitted)} were not copied; before you bundle, run this again with ${optionName('withValues')}`,
     );
   return notes;
 }

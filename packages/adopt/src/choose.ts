@@ -1,6 +1,6 @@
 import { ClusterError } from '@aicr/cluster';
 import { describeOrigin, helmNameOf, type Install, identify, type Release } from '@aicr/inventory';
-import { type CatalogView, InputError, nearMiss, summarise } from '@aicr/schema';
+import { type CatalogView, InputError, nearMiss, optionName, summarise } from '@aicr/schema';
 
 /** A release as `--include` takes it. */
 export const addressOf = (release: Release) =>
@@ -55,7 +55,7 @@ export function chooseReleases(releases: readonly Release[], catalog: CatalogVie
     .filter(([, { doubt }]) => doubt?.reason === 'release-ambiguous')
     .map(([name, { doubt }]) => ({
       field: name,
-      message: `${doubt?.explanation} Choose one with --include NAMESPACE/NAME.`,
+      message: `${doubt?.explanation} Choose one with ${optionName('include', 'NAMESPACE/NAME')}.`,
     }));
   if (problems.length > 0) throw new InputError(problems);
   const rest = [...unrecognised, ...rivals];

@@ -1,7 +1,7 @@
 import { INSTANCE_TYPE, isGpuNode, productOf } from '@aicr/gpu-nodes';
 import { type Node, osRelease } from '@aicr/kube';
 import { type Catalog, knownValues, selectParts } from '@aicr/resolver';
-import { CRITERIA, type Criteria, collectProblems, summarise } from '@aicr/schema';
+import { CRITERIA, type Criteria, collectProblems, optionName, summarise } from '@aicr/schema';
 
 /** The criteria that nodes show. Some accelerators exist only with an OS, so that comes first. */
 const OF_NODES = ['service', 'os', 'accelerator'] as const;
@@ -55,7 +55,7 @@ export function inferCriteria(
 ): { criteria: Criteria; notes: string[]; errors?: string[] } {
   const criteria: Criteria = Object.fromEntries(CRITERIA.map((name) => [name, given[name]]));
   if (typeof nodes === 'string') {
-    const flags = OF_NODES.filter((name) => !given[name]).map((name) => `--${name}`);
+    const flags = OF_NODES.filter((name) => !given[name]).map((name) => optionName(name));
     const error = `could not tell any criteria from the nodes: ${nodes}. To do without them, pass ${summarise(flags)}`;
     return { criteria, notes: [], errors: flags.length > 0 ? [error] : [] };
   }
@@ -80,12 +80,12 @@ export function inferCriteria(
     else if (!collectProblems([], () => selectParts(catalog, { ...criteria, [name]: value })))
       obstacle = `the nodes have ${value}, which the catalog does not have with the other criteria`;
     else criteria[name] = value;
-    if (obstacle) notes.push(`could not tell the ${name}, because ${obstacle}; to set it, pass --${name}`);
+    if (obstacle) notes.push(`could not tell the ${name}, because ${obstacle}; to set it, pass ${optionName(name)}`);
   }
   const unseen = (['intent', 'platform'] as const).filter((name) => !criteria[name]);
   if (unseen.length > 0) {
     notes.push(
-      `could not tell the ${unseen.join(' or ')}, which nodes do not show; see ${unseen.map((name) => `--${name}`).join(' and ')}`,
+      `could not tell the ${unseen.join(' or ')}, which nodes do not show; see ${unseen.map((name) => optionName(name)).join(' and ')}`,
     );
   }
   return { criteria, notes };

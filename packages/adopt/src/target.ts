@@ -1,6 +1,7 @@
 import type { Reader } from '@aicr/cluster';
 import type { Install } from '@aicr/inventory';
 import type { Catalog, NotedRecipe } from '@aicr/resolver';
+import { optionName } from '@aicr/schema';
 import { inferCriteria } from './criteria.ts';
 import { readNodes } from './read.ts';
 import { recipeOfInstalls } from './recipe.ts';
@@ -29,7 +30,7 @@ export async function targetRecipe(
   const remarks = [...order, ...notes].map((note) => `In the target: ${note.replace(/\.$/, '')}.`);
   if (!withValues && recipe.componentRefs.some(({ valuesOmitted }) => valuesOmitted))
     remarks.push(
-      'A snapshot has no values, so the recipes cannot be bundled yet. Plan from the cluster, or give --to.',
+      `A snapshot has no values, so the recipes cannot be bundled yet. Plan from the cluster, or give ${optionName('to')}.`,
     );
   return { recipe, notes: remarks };
 }

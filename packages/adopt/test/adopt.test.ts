@@ -156,7 +156,7 @@ describe('the recipe of a cluster', () => {
 
   it('asks which of two releases is the component', () => {
     const releases = ['a', 'b'].map((namespace) => release('certs', 'cert-manager', { namespace }));
-    expect(() => adopt(releases)).toThrow('Choose one with --include');
+    expect(() => adopt(releases)).toThrow('Choose one with `include: NAMESPACE/NAME`');
     expect(() => adopt(releases, { include: ['certs'] })).toThrow('expected one of a/certs, b/certs');
     expect(adopt(releases, { include: ['b/certs'] }).refs).toMatchObject([{ name: 'cert-manager', namespace: 'b' }]);
   });
@@ -216,7 +216,7 @@ describe('criteria', () => {
 
   it('are an error if the nodes cannot be read, unless they are given', () => {
     const errorsWith = (given) => inferCriteria('nodes are forbidden', catalog, given).errors;
-    expect(errorsWith({ service: 'eks' })).toEqual([expect.stringMatching(/forbidden.*pass --os, --accelerator/)]);
+    expect(errorsWith({ service: 'eks' })).toEqual([expect.stringMatching(/forbidden.*pass `os`, `accelerator`/)]);
     expect(errorsWith({ service: 'eks', os: 'any', accelerator: 'h100' })).toEqual([]);
   });
 

@@ -14,6 +14,7 @@ import {
   isManifestOnly,
   isMap,
   mergeValues,
+  optionName,
   parseValues,
   type Recipe,
   readSource,
@@ -86,7 +87,9 @@ function earlierDeployer(artifact: Artifact): Deployer {
   const name = deployerOf(artifact) ?? 'helm';
   const deployer = DEPLOYERS.find((known) => known === name);
   if (deployer) return deployer;
-  throw new InputError(`the bundle is for ${name}, which aicr does not write; choose a deployer with --deployer`);
+  throw new InputError(
+    `the bundle is for ${name}, which aicr does not write; choose a deployer with ${optionName('deployer')}`,
+  );
 }
 
 /** Like `buildBundle`. If the artifact is a bundle, each option that is not given stays as it was. */

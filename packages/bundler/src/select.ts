@@ -9,6 +9,7 @@ import {
   InputError,
   installNamespace,
   isEnabled,
+  optionName,
   type Recipe,
   recipeApiVersion,
   summarise,
@@ -113,7 +114,7 @@ export function selectComponents(recipe: Recipe, catalog: CatalogView, options: 
   const unregistered = [...bundled.keys()].filter((name) => !catalog.registry.has(name));
   if (unregistered.length > 0) {
     notes.push(
-      `the registry has no entry for ${summarise(unregistered)}, so the bundle has no migrations, CRD upgrades or scheduling paths for it; if it is in your own catalog, pass --data`,
+      `the registry has no entry for ${summarise(unregistered)}, so the bundle has no migrations, CRD upgrades or scheduling paths for it; if it is in your own catalog, pass ${optionName('data')}`,
     );
   }
   notes.push(...(catalog.checkRecipe?.({ ...recipe, componentRefs: [...bundled.values()] }, 'deploy') ?? []));

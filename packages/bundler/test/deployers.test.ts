@@ -34,12 +34,12 @@ it.each(DEPLOYERS)('writes the golden bundle for %s', async (deployer) => {
 });
 
 it.each([
-  ['helm', ['--repo', '--repo-path', '--app-name']],
-  ['flux', ['--app-name']],
+  ['helm', ['repo', 'repoPath', 'appName']],
+  ['flux', ['appName']],
   ['argocd', []],
 ])('notes the Git flags that %s does not use', (deployer, flags) => {
   expect(bundleOf({ deployer, ...GIT, appName: 'lab' }).notes).toEqual(
-    flags.map((flag) => `${flag} has no effect with --deployer ${deployer}`),
+    flags.map((flag) => `\`${flag}\` has no effect with \`deployer: ${deployer}\``),
   );
 });
 

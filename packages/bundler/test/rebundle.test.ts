@@ -159,7 +159,7 @@ describe('--values', () => {
     };
     const bundle = (options) => buildBundle(adopted, catalog, { deployer: 'helm', version, ...options });
     for (const valuesFiles of [[], [valuesFile('')]]) {
-      expect(() => bundle({ valuesFiles })).toThrow('--values widget-operator=FILE');
+      expect(() => bundle({ valuesFiles })).toThrow('`valuesFiles: widget-operator=FILE`');
     }
     expect(operatorOf(again(bundle({ valuesFiles: [valuesFile({ a: 1 })] })).releases).values.a).toBe(1);
   });

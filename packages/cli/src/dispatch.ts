@@ -1,7 +1,8 @@
 import { textAt } from '@aicr/kube';
-import { expectedOneOf, InputError } from '@aicr/schema';
+import { expectedOneOf, InputError, spellOptionsWith } from '@aicr/schema';
 import { Errors, run } from '@oclif/core';
 import { COMMANDS } from './commands/index.ts';
+import { asFlag } from './commands/option-flags.ts';
 import { parseCommandLine } from './commands/parse.ts';
 import { HOW_TO_GET_A_RECIPE } from './commands/recipe-hint.ts';
 import { EXIT } from './exit.ts';
@@ -36,6 +37,7 @@ function withRecipeHint(error: unknown, { recipe }: { recipe?: string }): unknow
  * would add a fifth to start-up. So its hooks and plugins never run.
  */
 export async function dispatch(argv: string[], root: string, version: string): Promise<number> {
+  spellOptionsWith(asFlag);
   const options = { root, userPlugins: false, devPlugins: false };
   const wantsHelp = argv[0] === 'help' || argv.some((argument) => argument === '--help' || argument === '-h');
   if (!wantsHelp) {

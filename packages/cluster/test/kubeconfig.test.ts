@@ -76,7 +76,7 @@ describe('choosing a cluster', () => {
   const withCluster = (cluster) => kubeconfigOf('a', { server: 'https://a.test', ...cluster });
   it.each([
     { file: config('a'), context: 'b', says: /no context "b" in .*; there is a$/ },
-    { file: { ...config('a'), 'current-context': '' }, says: /no current-context.*--context: a$/ },
+    { file: { ...config('a'), 'current-context': '' }, says: /no current-context.*`context`: a$/ },
     { file: { ...config('a'), clusters: [] }, says: /names the cluster "a", which is not defined/ },
     { file: { ...config('a'), users: [] }, says: /names the user "a", which is not defined/ },
     { file: { users: [{ name: 'a' }, { name: 'a' }] }, says: /"a" is listed twice/ },

@@ -1,4 +1,4 @@
-import type { Step } from '@aicr/schema';
+import { optionName, type Step } from '@aicr/schema';
 
 export type Tone = 'good' | 'bad' | 'doubtful' | 'faint';
 
@@ -101,5 +101,8 @@ export function textBlocks(blocks: readonly Block[]): TextBlock[] {
 /** The entries within the limit, and a line that counts the others if there are any. */
 export function shortened<T>(entries: readonly T[], limit = entries.length): [shown: T[], rest: string[]] {
   const rest = entries.length - limit;
-  return [entries.slice(0, limit), rest > 0 ? [`and ${rest} more; --format json lists them all`] : []];
+  return [
+    entries.slice(0, limit),
+    rest > 0 ? [`and ${rest} more; ${optionName('format', 'json')} lists them all`] : [],
+  ];
 }

@@ -62,7 +62,7 @@ it('keeps commands inside their fence, and cells inside their row', () => {
 it('shortens a list for people, and never the data', () => {
   const names = ['a', 'b', 'c'];
   const result = { data: { names }, document: () => ({ title: 'T', blocks: [list(names, { limit: 2 })] }) };
-  expect(render('table', result)).toBe('a\nb\nand 1 more; --format json lists them all\n');
+  expect(render('table', result)).toBe('a\nb\nand 1 more; `format: json` lists them all\n');
   expect(JSON.parse(render('json', result))).toEqual({ names });
 });
 

@@ -34,7 +34,7 @@ describe.each([
       earlier({ service: 'eks', accelerator: 'h100', os: 'any' }, {}, constraints),
     );
     expect(recipe.deploymentOrder).toContain('nodewright-customizations');
-    expect(notes).toContain('the earlier recipe required the OS ubuntu, so this one has --os ubuntu');
+    expect(notes).toContain('the earlier recipe required the OS ubuntu, so this one has `os: ubuntu`');
   });
 });
 

@@ -134,7 +134,7 @@ describe('pinned values', () => {
       b: 2,
       replicaCount: 2,
     });
-    expect(() => check(recipe, undefined, 'resolve')).toThrow(/needs overlays\/site.yaml.*pass --data/);
+    expect(() => check(recipe, undefined, 'resolve')).toThrow(/needs overlays\/site.yaml.*pass `data`/);
   });
 
   it.each([
@@ -175,13 +175,13 @@ describe('pinned values', () => {
   it.each(['deploy', 'compare'])('say, to %s without --data, that it may have gained a record', (use) => {
     const unrelated = catalogFolder({ files: { 'components/kueue/values.yaml': 'x: 1\n' } });
     const notesFor = (data) => check(reloaded(resolveRecipe(loadCatalog({ data }), {})), undefined, use);
-    expect(notesFor(unrelated)).toEqual([expect.stringContaining('was made with --data')]);
+    expect(notesFor(unrelated)).toEqual([expect.stringContaining('was made with `data`')]);
     expect(notesFor(undefined)).toEqual([]);
   });
 
   it.each(['deploy', 'compare', 'resolve'])('are missed in an older recipe, to %s without --data', (use) => {
     const recipe = { metadata: { appliedOverlays: ['base'] }, componentRefs: [{ name: 'cert-manager' }] };
-    expect(check(recipe, undefined, use)).toEqual([expect.stringContaining('if it was made with --data')]);
+    expect(check(recipe, undefined, use)).toEqual([expect.stringContaining('if it was made with `data`')]);
   });
 
   it('refuse a valuesFile that would be ignored', () => {

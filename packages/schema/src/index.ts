@@ -109,6 +109,7 @@ export type { CapturedFailure, CapturedKind, CapturedScope, ClusterSnapshot } fr
 export { CLUSTER_SNAPSHOT, failedReads } from './snapshot/snapshot.ts';
 export { type FieldStep, isCredential, MASKED, mapScalars, maskedValue } from './text/credentials.ts';
 export { formatDuration, parseDurationMs } from './text/duration.ts';
+export { type OptionSpelling, optionName, spellOptionsWith } from './text/options.ts';
 export { expectedOneOf, nearMiss } from './text/spelling.ts';
 export {
   compareText,

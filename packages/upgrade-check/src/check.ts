@@ -6,6 +6,7 @@ import {
   InputError,
   kubernetesRangeOf,
   loadUpgrades,
+  optionName,
   type Recipe,
   type Upgrades,
 } from '@aicr/schema';
@@ -99,7 +100,7 @@ function unchangedEntry({
 function uncheckedRangeNotes(changes: readonly Change[], records: ReadonlyMap<string, Upgrades>): string[] {
   const hasRange = ({ row }: Change) => kubernetesRangeOf(records.get(row.component), row.to ?? '');
   return changes.filter(isNewVersion).some(hasRange)
-    ? ['Kubernetes version: not checked (it is not known; use --kubernetes).']
+    ? [`Kubernetes version: not checked (it is not known; use ${optionName('kubernetes')}).`]
     : [];
 }
 

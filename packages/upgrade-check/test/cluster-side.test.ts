@@ -164,9 +164,9 @@ describe('Helm storage', () => {
   });
 
   it('takes a cluster with none of the components for the wrong one', async () => {
-    await expect(compareCluster(catalog, readerOf([]), { widget: '2.0.0' })).rejects.toThrow('--allow-empty');
+    await expect(compareCluster(catalog, readerOf([]), { widget: '2.0.0' })).rejects.toThrow('`allowEmpty`');
     const pruned = compareCluster(catalog, readerOf([anchor]), { widget: '2.0.0' }, { deployer: 'flux' });
-    await expect(pruned).rejects.toThrow('--allow-empty');
+    await expect(pruned).rejects.toThrow('`allowEmpty`');
     expect((await compareCluster(catalog, readerOf([]), { widget: '2.0.0' }, { allowEmpty: true })).status).toBe(
       'pass',
     );

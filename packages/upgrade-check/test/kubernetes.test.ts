@@ -65,7 +65,7 @@ describe("a record's Kubernetes range", () => {
 
   it('is reported as not checked with no cluster', async () => {
     expect((await compare(catalog, { widget: '1.0.0' }, { widget: '1.1.0' })).notes).toEqual([
-      expect.stringContaining('--kubernetes'),
+      expect.stringContaining('`kubernetes`'),
     ]);
   });
 });

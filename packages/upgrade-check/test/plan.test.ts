@@ -192,7 +192,7 @@ it.each([
     '1.0.0',
     '2.0.0',
     { fromKubernetes: '1.31' },
-    /needs Kubernetes 1.33.*pass --kubernetes 1.33/,
+    /needs Kubernetes 1.33.*pass `kubernetes: 1.33`/,
   ],
   [
     'the ranges do not meet',

@@ -3,6 +3,7 @@ import {
   enabledComponents,
   expectedOneOf,
   InputError,
+  optionName,
   READINESS_VALIDATOR,
   type Recipe,
 } from '@aicr/schema';
@@ -33,7 +34,8 @@ export interface ReadinessSettings extends NodeSettings {
 }
 
 /** Ends the message of a failed read, in every format and in a Job's log too. */
-export const skipAdvice = (check: 'nodes' | 'version' | 'rollout') => `; --skip ${check} leaves this check out`;
+export const skipAdvice = (setting: 'skipNodes' | 'skipVersion' | 'skipRollout') =>
+  `; ${optionName(setting)} leaves this check out`;
 
 /** Our name, and Go AICR's, for what every run checks anyway. */
 export const COVERED_CHECKS = [READINESS_VALIDATOR, 'operator-health', 'expected-resources', 'gpu-operator-version'];

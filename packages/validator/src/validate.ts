@@ -3,6 +3,7 @@ import {
   type ComponentRef,
   constraintsOf,
   hasContract,
+  optionName,
   type Recipe,
   throwFieldErrors,
   withoutDisabledConstraints,
@@ -20,10 +21,11 @@ import { buildReport, type Finding, type NodeResult, type Report } from './repor
 import { chosenComponents, podChecksOf, type ReadinessSettings, skipAdvice } from './settings.ts';
 import { errored, finding, skipped } from './verdict.ts';
 
-const NO_CONTRACT = errored(
-  'no-contract',
-  'the recipe gives it no readiness contract; pass --hydrate to fill one in from the catalog',
-);
+const noContract = () =>
+  errored(
+    'no-contract',
+    `the recipe gives it no readiness contract; pass ${optionName('hydrate')} to fill one in from the catalog`,
+  );
 
 const SKIPS = [
   ['skipRollout', 'rollout', 'rollouts'],
@@ -41,7 +43,7 @@ async function checkComponent(context: CheckContext, ref: ComponentRef) {
     check.run({ ...context, reader: declaredReader(context.reader, check.reads(ref, recipe, settings)) }, ref),
   );
   const findings = (await Promise.all(running)).flat();
-  if (!hasContract(ref) && !ref.expectedResources?.length) findings.push(finding('contract', undefined, NO_CONTRACT));
+  if (!hasContract(ref) && !ref.expectedResources?.length) findings.push(finding('contract', undefined, noContract()));
   const version = ref.version || ref.tag || ref.manifestVersion;
   return { name: ref.name, version, findings: withOperandNodes(distinct(findings)) };
 }
@@ -69,7 +71,7 @@ export async function judgeStack(recipe: Recipe, reader: Reader, settings: Readi
   prefetchReads(reader, components.flatMap(readsOf));
   let judging: Promise<NodeResult[]> | undefined;
   const source = nodeSource(reader);
-  const judgedNodes = () => (judging ??= readGpuNodes(source, settings, skipAdvice('nodes')));
+  const judgedNodes = () => (judging ??= readGpuNodes(source, settings, skipAdvice('skipNodes')));
   const context = { reader, recipe, settings, nodes: source, judgedNodes };
   const [judged, findings] = await Promise.all([
     Promise.all(components.map((ref) => checkComponent(context, ref))),

@@ -194,13 +194,13 @@ describe('a pass must be earned', () => {
     expect(fleetStatus(statuses.map((status) => ({ status })))).toBe(expected);
   });
 
-  it('a component with no contract points to --hydrate', async () => {
+  it('a component with no contract points to hydrateRecipe', async () => {
     const report = await check({ crds: [], customChecks: [] }, []);
     expect(report.status).toBe('unknown');
     expect(report.components[0].findings.at(-1)).toMatchObject({
       check: 'contract',
       status: 'error',
-      message: expect.stringContaining('--hydrate'),
+      message: expect.stringContaining('hydrateRecipe'),
     });
   });
 

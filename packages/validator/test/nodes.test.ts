@@ -77,7 +77,7 @@ describe('gpuNodesReady', () => {
   it.each(['forbidden', 'not-captured'])('names the flag that leaves it out when nodes are %s', async (reason) => {
     const report = await run(gpuNodes(1), {}, { failing: { Node: reason } });
     expect(report.status).toBe('unknown');
-    expect(allFindings(report).find(({ status }) => status === 'error').message).toContain('--skip nodes');
+    expect(allFindings(report).find(({ status }) => status === 'error').message).toContain('`skipNodes`');
   });
 
   it('needs ResourceSlices only for a node that may use DRA', async () => {
@@ -232,7 +232,7 @@ describe('the GPU Operator', () => {
     const idle = aWorkload('DaemonSet', 'driver', { ...IDLE, spec: { template: { spec: operand('driver') } } });
     const forbidden = { failing: { Node: 'forbidden' } };
     const errors = allFindings(await run([idle], {}, forbidden)).filter(({ status }) => status === 'error');
-    expect(errors.map(({ message }) => message.includes('--skip nodes'))).toEqual([true, true]);
+    expect(errors.map(({ message }) => message.includes('`skipNodes`'))).toEqual([true, true]);
     expect((await run([idle], { skipNodes: true }, forbidden)).status).toBe('ready');
   });
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { COMPONENT_VERSION_PARAMETER, InputError, toYaml, type Values } from '@aicr/schema';
+import { COMPONENT_VERSION_PARAMETER, InputError, optionName, toYaml, type Values } from '@aicr/schema';
 import { EMBEDDED } from '../../generated/embedded.js';
 import type { Files, Release } from '../release.ts';
 import { listsAround } from '../values/integers.ts';
@@ -140,7 +140,9 @@ const APPLICATIONS = { group: 'argoproj.io', resource: 'applications', chartVers
 /** An Application for each release, and a parent whose source has these fields beside its place in Git. */
 export function applications(releases: readonly Release[], git: GitLocation, parentSource: Values): Rendering {
   if (releases.some(({ id }) => id === git.appName)) {
-    throw new InputError(`${git.appName} is both a release and the parent Application; choose another --app-name`);
+    throw new InputError(
+      `${git.appName} is both a release and the parent Application; choose another ${optionName('appName')}`,
+    );
   }
   const waves = new Map<Release, number>();
   const placements = releases.map((release, index) => {
@@ -158,7 +160,9 @@ export function applications(releases: readonly Release[], git: GitLocation, par
       .set(HEALTH_PATCH_FILE, toYaml({ data: { [HEALTH_KEY]: EMBEDDED['application-health.lua'] } })),
     placements,
     usage: USAGE,
-    notes: git.repo ? [] : ['Argo CD cannot sync this bundle until it names its Git repository; pass --repo'],
+    notes: git.repo
+      ? []
+      : [`Argo CD cannot sync this bundle until it names its Git repository; pass ${optionName('repo')}`],
   };
 }
 

@@ -1,4 +1,4 @@
-import { InputError, toYamlWithoutDollars, type Values } from '@aicr/schema';
+import { InputError, optionName, toYamlWithoutDollars, type Values } from '@aicr/schema';
 import { isOci, type UpstreamChart } from '../release.ts';
 import { repositoryName } from './renderer.ts';
 
@@ -18,7 +18,7 @@ export function helmRepository(chart: UpstreamChart): string {
 
 /** Argo CD asks the repository what a name stands for. Flux must be told. */
 function gitRef(revision: string): Record<string, string> {
-  const refuse = (message: string) => new InputError([{ field: '--target-revision', message }]);
+  const refuse = (message: string) => new InputError([{ field: optionName('targetRevision'), message }]);
   if (revision.startsWith('refs/')) return { name: revision };
   if (/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(revision)) return { commit: revision };
   if (/^v?\d+\.\d+\.\d+([-+].*)?$/.test(revision)) return { tag: revision };

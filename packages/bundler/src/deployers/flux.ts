@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parsePath } from '@aicr/kube';
-import { InputError, summarise, toYaml, updateAt, type Values } from '@aicr/schema';
+import { InputError, optionName, summarise, toYaml, updateAt, type Values } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files, Release } from '../release.ts';
 import { listsAround } from '../values/integers.ts';
@@ -125,6 +125,6 @@ export const renderFlux: Renderer = (releases, git) => {
     toYaml({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources }),
   );
   const assumesSource = !git.repo && releases.some(({ chart }) => chart.kind === 'generated');
-  const note = `Flux will look for the bundle at "${git.path}" in its ${FLUX_SYSTEM} repository; --repo and --repo-path name another place`;
+  const note = `Flux will look for the bundle at "${git.path}" in its ${FLUX_SYSTEM} repository; ${optionName('repo')} and ${optionName('repoPath')} name another place`;
   return { entrypoint: 'kustomization.yaml', files, placements, usage: usage(git), notes: assumesSource ? [note] : [] };
 };

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Deployer, InputError, isRunByHand, maskCredentials } from '@aicr/schema';
+import { type Deployer, InputError, isRunByHand, maskCredentials, optionName } from '@aicr/schema';
 import { EMBEDDED } from '../../generated/embedded.js';
 import type { Files, GeneratedChart } from '../release.ts';
 
@@ -17,18 +17,18 @@ export interface GitOptions {
 const URL_SHAPE = /^(https?:\/\/[^\s@/]+|(ssh:\/\/[\w.-]+@|ssh:\/\/)[^\s@/]+|[\w.-]+@[\w.-]+:[^\s/]*)(\/\S*)?$/;
 const SHAPES = [
   ['repo', URL_SHAPE, "a Git repository's https:// or SSH URL, with no credentials"],
-  ['repo-path', /^(?!\/|\.\.(\/|$))[\w./ @+-]+$/, 'a folder inside the repository'],
-  ['target-revision', /^\w[\w./@+-]*$/, 'a branch, a tag, a ref or a commit'],
-  ['app-name', /^[a-z0-9]([-a-z0-9]{0,51}[a-z0-9])?$/, 'at most 53 lower-case letters, digits and hyphens'],
+  ['repoPath', /^(?!\/|\.\.(\/|$))[\w./ @+-]+$/, 'a folder inside the repository'],
+  ['targetRevision', /^\w[\w./@+-]*$/, 'a branch, a tag, a ref or a commit'],
+  ['appName', /^[a-z0-9]([-a-z0-9]{0,51}[a-z0-9])?$/, 'at most 53 lower-case letters, digits and hyphens'],
 ] as const;
 
 export function gitLocation({ repo, repoPath = '.', targetRevision = 'main', appName = 'nvidia-stack' }: GitOptions) {
   const path = posix.normalize(repoPath).replace(/(?<=.)\/$/, '');
-  const given = { repo, 'repo-path': path, 'target-revision': targetRevision, 'app-name': appName };
-  const problems = SHAPES.flatMap(([flag, shape, expected]) => {
-    const found = given[flag];
+  const given = { repo, repoPath: path, targetRevision, appName };
+  const problems = SHAPES.flatMap(([name, shape, expected]) => {
+    const found = given[name];
     if (found === undefined || shape.test(found)) return [];
-    return { field: `--${flag}`, message: `found "${maskCredentials(found)}", expected ${expected}` };
+    return { field: optionName(name), message: `found "${maskCredentials(found)}", expected ${expected}` };
   });
   if (problems.length > 0) throw new InputError(problems);
   return { repo, path, revision: targetRevision, appName };
@@ -45,16 +45,14 @@ export function usedGitOptions(
   return { repo, repoPath, targetRevision, appName };
 }
 
-const FLAGS = { repo: 'repo', repoPath: 'repo-path', targetRevision: 'target-revision', appName: 'app-name' } as const;
-
-/** A note for each Git flag that the deployer has no use for, which usually means that --deployer was forgotten. */
+/** A note for each Git option that the deployer has no use for, which usually means that no deployer was chosen. */
 export function unusedGitNotes(options: GitOptions, deployer: Deployer): string[] {
   const used = usedGitOptions(options, deployer);
-  return (Object.keys(FLAGS) as (keyof GitOptions)[])
+  return SHAPES.map(([name]) => name)
     .filter((name) => options[name] !== used[name])
     .map((name) => {
-      const unless = deployer === 'flux' && name === 'targetRevision' ? ' unless you pass --repo' : '';
-      return `--${FLAGS[name]} has no effect with --deployer ${deployer}${unless}`;
+      const unless = deployer === 'flux' && name === 'targetRevision' ? ` unless you pass ${optionName('repo')}` : '';
+      return `${optionName(name)} has no effect with ${optionName('deployer', deployer)}${unless}`;
     });
 }
 

@@ -4,6 +4,7 @@ import {
   type Diagnostic,
   InputError,
   maskCredentials,
+  optionName,
   parseRange,
   parseVersion,
   pinnedVersion,
@@ -39,13 +40,17 @@ export function checkedMirror(mirror: Mirror): Mirror {
       message: `found "${maskCredentials(found).replace(/^[^/]*@/, '***@')}", expected ${expected}`,
     });
   if (chartMirror !== undefined && !REPOSITORY_SHAPE.test(chartMirror)) {
-    refuse('--chart-mirror', chartMirror, 'an https:// or oci:// URL with no credentials or query');
+    refuse(optionName('chartMirror'), chartMirror, 'an https:// or oci:// URL with no credentials or query');
   }
   if (imageRegistry !== undefined && !REGISTRY_SHAPE.test(imageRegistry)) {
-    refuse('--image-registry', imageRegistry, 'a host such as registry.example.com:5000, with or without a path');
+    refuse(
+      optionName('imageRegistry'),
+      imageRegistry,
+      'a host such as registry.example.com:5000, with or without a path',
+    );
   }
   for (const name of mirror.imagePullSecrets ?? []) {
-    if (!isObjectName(name)) refuse('--image-pull-secret', name, 'the name of a Secret');
+    if (!isObjectName(name)) refuse(optionName('imagePullSecrets'), name, 'the name of a Secret');
   }
   if (problems.length > 0) throw new InputError(problems);
   const imagePullSecrets = mirror.imagePullSecrets?.length ? [...new Set(mirror.imagePullSecrets)] : undefined;
@@ -77,7 +82,7 @@ function imagePathsOf(values: Values, ref: ComponentRef, entry: RegistryEntry | 
   const uncovered = secrets > 0 ? missingIf.find(isOn) : undefined;
   if (uncovered) {
     throw new InputError(
-      `${ref.name} cannot be pointed at the mirror: the pods that ${uncovered} turns on take no pull secret; give the nodes the mirror's credentials, and leave out --image-pull-secret`,
+      `${ref.name} cannot be pointed at the mirror: the pods that ${uncovered} turns on take no pull secret; give the nodes the mirror's credentials, and leave out ${optionName('imagePullSecrets')}`,
     );
   }
   if (secrets > 1 && single.length > 0) throw refuse('its chart takes only one pull secret');

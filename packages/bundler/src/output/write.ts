@@ -7,6 +7,7 @@ import {
   describeSystemError,
   InputError,
   isFolder,
+  optionName,
   parseYaml,
   summarise,
 } from '@aicr/schema';
@@ -37,7 +38,7 @@ function deployerChange({ owned }: Survey, files: Files): string | undefined {
   const earlier = deployerIn(owned.get(BUNDLE_INFO_FILE)?.bytes);
   const next = deployerIn(files.get(BUNDLE_INFO_FILE));
   if (!earlier || earlier === next) return undefined;
-  return `is a bundle for ${earlier}, and this one is for ${next}; pass --deployer ${earlier} to keep it, or --deployer ${next} to change it`;
+  return `is a bundle for ${earlier}, and this one is for ${next}; pass ${optionName('deployer', earlier)} to keep it, or ${optionName('deployer', next)} to change it`;
 }
 
 function refusal({ foreign, inTheWay }: Survey, discarded: readonly string[], force?: boolean): string | undefined {
@@ -46,8 +47,9 @@ function refusal({ foreign, inTheWay }: Survey, discarded: readonly string[], fo
   }
   if (force) return undefined;
   const reasons = [
-    discarded.length > 0 && `has changes to ${summarise(discarded)}, which --force would discard`,
-    foreign.length > 0 && `contains ${summarise(foreign)}, which aicr did not write and --force would keep`,
+    discarded.length > 0 && `has changes to ${summarise(discarded)}, which ${optionName('force')} would discard`,
+    foreign.length > 0 &&
+      `contains ${summarise(foreign)}, which aicr did not write and ${optionName('force')} would keep`,
   ];
   return reasons.filter(Boolean).join('; and it ') || undefined;
 }

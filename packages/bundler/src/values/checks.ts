@@ -3,6 +3,7 @@ import {
   type ComponentRef,
   changedProfileValues,
   InputError,
+  optionName,
   type Recipe,
   type RegistryEntry,
   summarise,
@@ -28,13 +29,13 @@ export function checkRequiredValues(values: Values, entry: RegistryEntry | undef
 export function refuseUnsafeValues(recipe: Recipe, ref: ComponentRef, stated: Values, values: Values): void {
   if (ref.valuesOmitted) {
     throw new InputError(
-      `the installed release of ${ref.name} has values that the recipe lacks, and this bundle would reset them; write the recipe with --with-values, or pass them in --values ${ref.name}=FILE`,
+      `the installed release of ${ref.name} has values that the recipe lacks, and this bundle would reset them; write the recipe with ${optionName('withValues')}, or pass them in ${optionName('valuesFiles', `${ref.name}=FILE`)}`,
     );
   }
   const locked = changedProfileValues(recipe, ref.name, stated, values);
   if (locked.length === 0) return;
   const { name, value } = recipe.metadata?.selectedProfile ?? {};
   throw new InputError(
-    `the profile ${name}=${value} sets ${summarise(locked)} of ${ref.name}; to change that, write the recipe with another --profile`,
+    `the profile ${name}=${value} sets ${summarise(locked)} of ${ref.name}; to change that, write the recipe with another ${optionName('profile')}`,
   );
 }

@@ -1,5 +1,5 @@
 import { type FieldPath, valueAt } from '@aicr/kube';
-import { formatPath, InputError, isMap, updateAt, type Values } from '@aicr/schema';
+import { formatPath, InputError, isMap, optionName, updateAt, type Values } from '@aicr/schema';
 import { outerPath } from './path.ts';
 
 // Helm reads each number in a values file as a float, and a template prints a float from a million up as 1e+06.
@@ -22,7 +22,7 @@ function helmName(path: FieldPath): string {
   // These are the only characters that Helm, helmfile and Flux all take in a key.
   if (path.some((step) => !/^[\w./-]+$/.test(String(step)))) {
     throw new InputError(
-      `Helm would print the number at ${formatPath(path)} with an exponent; set it with --set-string`,
+      `Helm would print the number at ${formatPath(path)} with an exponent; set it with ${optionName('setString')}`,
     );
   }
   return formatPath(path.map((step) => (typeof step === 'string' ? step.replaceAll('.', '\\.') : step)));

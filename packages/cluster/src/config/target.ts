@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { InputError, type KubeconfigCluster, type KubeconfigUser, readSource, summarise } from '@aicr/schema';
+import {
+  InputError,
+  type KubeconfigCluster,
+  type KubeconfigUser,
+  optionName,
+  readSource,
+  summarise,
+} from '@aicr/schema';
 import { ClusterError } from '../reader.ts';
 import { type MergedConfig, mergeKubeconfigs } from './files.ts';
 import { proxyFromEnv } from './proxy.ts';
@@ -76,10 +83,12 @@ function choose(options: TargetOptions): Choice {
   const searched = config.searched.join(', ');
   if (config.contexts.size > 0) {
     const known = summarise([...config.contexts.keys()], 20);
-    throw new InputError(`no current-context is set in ${searched}; choose one with --context: ${known}`);
+    throw new InputError(
+      `no current-context is set in ${searched}; choose one with ${optionName('context')}: ${known}`,
+    );
   }
   const where = searched ? `no context in ${searched}` : 'no kubeconfig';
-  const advice = 'Pass --kubeconfig or set KUBECONFIG';
+  const advice = `Pass ${optionName('kubeconfig')} or set KUBECONFIG`;
   throw new ClusterError(
     'no-config',
     `no cluster is configured: found ${where}, and no in-cluster credentials. ${advice}`,

@@ -15,6 +15,7 @@ import {
   type Mixin,
   OVERLAY,
   type Overlay,
+  optionName,
   parseYaml,
   REGISTRY,
   type RegistryEntry,
@@ -53,7 +54,9 @@ export interface Catalog extends CatalogView {
 
 function chooseLayers({ data, builtinOverlays = true, standalone = false }: CatalogOptions): Layer[] {
   if (data === undefined && (standalone || !builtinOverlays)) {
-    throw new InputError(`${standalone ? '--standalone' : '--no-builtin-overlays'} needs --data`);
+    throw new InputError(
+      `${standalone ? optionName('standalone') : optionName('builtinOverlays', 'false')} needs ${optionName('data')}`,
+    );
   }
   const kept = Object.entries(FILES).filter(([path]) => builtinOverlays || !path.startsWith('overlays/'));
   return [...(standalone ? [] : [compiledLayer(new Map(kept))]), ...(data === undefined ? [] : [folderLayer(data)])];

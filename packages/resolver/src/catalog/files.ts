@@ -5,6 +5,7 @@ import {
   InputError,
   isMap,
   loadDocument,
+  optionName,
   parseValues,
   type Values,
 } from '@aicr/schema';
@@ -22,7 +23,10 @@ export function layeredFiles(layers: readonly Layer[]): CatalogFiles {
 
   function read<T>(path: string, action: (layer: Layer, path: string) => T): T {
     const layer = layerWith(path);
-    if (!layer) throw new InputError(`${path} is not in the catalog; name the folder that contains it with --data`);
+    if (!layer)
+      throw new InputError(
+        `${path} is not in the catalog; name the folder that contains it with ${optionName('data')}`,
+      );
     return action(layer, posix.normalize(path));
   }
 

@@ -5,6 +5,7 @@ import {
   collectProblems,
   effectiveValues,
   enabledComponents,
+  optionName,
   type Recipe,
   type Values,
 } from '@aicr/schema';
@@ -21,7 +22,7 @@ export function withRequiredOs(catalog: Catalog, criteria: Criteria, earlier: Re
   if ((criteria.os ?? 'any') !== 'any' || !os || !knownValues(catalog, 'os').includes(os)) return criteria;
   const constraints = partsFor(catalog, criteria).flatMap(({ document }) => document.spec.constraints ?? []);
   if (constraints.some(({ name }) => name === OS_CONSTRAINT)) return criteria;
-  notes.push(`the earlier recipe required the OS ${os}, so this one has --os ${os}`);
+  notes.push(`the earlier recipe required the OS ${os}, so this one has ${optionName('os', os)}`);
   return { ...criteria, os };
 }
 

@@ -16,6 +16,7 @@ import {
   isManifestOnly,
   loadUpgrades,
   mergeValues,
+  optionName,
   parseVersion,
   pinnedVersion,
   type Recipe,
@@ -95,7 +96,7 @@ function withOwnSettings(
   const locked = changedProfileValues(today, current.name, before, after);
   if (locked.length === 0) return inherited;
   throw new InputError(
-    `the earlier recipe sets ${summarise(locked)} of ${current.name}, which the profile ${profileChoiceOf(today)} sets too; choose another value with --profile, or remove that setting`,
+    `the earlier recipe sets ${summarise(locked)} of ${current.name}, which the profile ${profileChoiceOf(today)} sets too; choose another value with ${optionName('profile')}, or remove that setting`,
   );
 }
 
@@ -155,7 +156,7 @@ export function inheritRecipe(
     (adopted ? undefined : closestChoice(catalog, criteria, earlier, notes));
   if (!profile && profileChoiceOf(earlier)) {
     throw new InputError(
-      `the earlier recipe has the profile ${profileChoiceOf(earlier)}, which this catalog does not offer for these criteria; pass its catalog with --data, or choose with --profile`,
+      `the earlier recipe has the profile ${profileChoiceOf(earlier)}, which this catalog does not offer for these criteria; pass its catalog with ${optionName('data')}, or choose with ${optionName('profile')}`,
     );
   }
   const needsOverlays =
@@ -165,7 +166,7 @@ export function inheritRecipe(
     : { criteria, componentRefs: [] };
   if (!adopted && !profile && profileChoiceOf(today)) {
     notes.push(
-      `the earlier recipe has no profile, so the default applies: ${profileChoiceOf(today)}. If the cluster differs, choose with --profile`,
+      `the earlier recipe has no profile, so the default applies: ${profileChoiceOf(today)}. If the cluster differs, choose with ${optionName('profile')}`,
     );
   }
   const currentRefs = new Map(today.componentRefs.map((ref) => [ref.name, ref]));

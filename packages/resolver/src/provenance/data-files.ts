@@ -6,6 +6,7 @@ import {
   enabledComponents,
   hookPath,
   InputError,
+  optionName,
   type Recipe,
   type RecipeUse,
   readUpgrades,
@@ -82,7 +83,7 @@ function unpinnedNotes(recipe: Recipe, { data }: Catalog): string[] {
   if (!recipe.metadata?.appliedOverlays?.length || recipe.componentRefs.some(({ values }) => values)) return [];
   return [
     data === undefined
-      ? 'the recipe does not pin its values, so values and records come from the built-in catalog; if it was made with --data, pass that too'
+      ? `the recipe does not pin its values, so values and records come from the built-in catalog; if it was made with ${optionName('data')}, pass that too`
       : "the recipe does not pin its values, so they come from today's values files, and overlays are not read again; aicr recipe --inherit-from writes one that does",
   ];
 }
@@ -114,10 +115,12 @@ export function checkDataFiles(recipe: Recipe, catalog: Catalog, use: RecipeUse)
   if (catalog.data === undefined) {
     if (needed.length > 0)
       throw new InputError(
-        `the recipe was made with --data, and needs ${listOf(needed)} from that folder; pass --data`,
+        `the recipe was made with ${optionName('data')}, and needs ${listOf(needed)} from that folder; pass ${optionName('data')}`,
       );
     const recordsNotes = recipe.metadata?.dataFiles
-      ? ['the recipe was made with --data; if that folder has gained upgrade records since, pass it again']
+      ? [
+          `the recipe was made with ${optionName('data')}; if that folder has gained upgrade records since, pass it again`,
+        ]
       : [];
     return [...recordsNotes, ...unpinnedNotes(recipe, catalog)];
   }

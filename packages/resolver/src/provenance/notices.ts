@@ -11,6 +11,7 @@ import {
   formatValuePath,
   groupBy,
   leavesOf,
+  optionName,
   REGISTRY,
   type Recipe,
   summarise,
@@ -85,7 +86,7 @@ function overruledSettings(catalog: Catalog, selections: readonly Part[][]): Dia
     const { lost } = group[0] as (typeof group)[number];
     const winners = [...new Set(group.map(({ winner }) => winner.part.path))].sort();
     const advice = group.every(({ winner }) => winner.part.at)
-      ? 'a profile sets it, so choose with --profile'
+      ? `a profile sets it, so choose with ${optionName('profile')}`
       : 'for yours to apply later, give it more criteria';
     const subject = lost.kind === 'constraint' ? `the constraint ${lost.name}` : `this setting of ${lost.component}`;
     return locateSetting(catalog, lost, `${subject} loses to ${BUILT_IN}${summarise(winners)}; ${advice}`);

@@ -5,6 +5,7 @@ import {
   groupBy,
   InputError,
   type Overlay,
+  optionName,
   type Profile,
   type Recipe,
   type SelectedProfile,
@@ -102,7 +103,7 @@ export function profileConflicts(catalog: Catalog, { parts, selectedProfile }: P
   return lostSettings(parts.slice(parts.indexOf(declared.overlay) + 1), ({ path }) => isOwnFile(catalog, path))
     .filter(({ lost, winner }) => winner.part === parts.at(-1) && lost.kind === 'value')
     .map(({ lost, winner }) => {
-      const message = `the profile ${choice} sets ${winner.name} of ${winner.component} to ${JSON.stringify(winner.value)}; remove this, or choose with --profile among ${values}`;
+      const message = `the profile ${choice} sets ${winner.name} of ${winner.component} to ${JSON.stringify(winner.value)}; remove this, or choose with ${optionName('profile')} among ${values}`;
       return locateSetting(catalog, lost, message);
     });
 }

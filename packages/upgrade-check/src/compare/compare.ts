@@ -1,5 +1,5 @@
 import type { Install } from '@aicr/inventory';
-import { compareText, isRunByHand, type Upgrades } from '@aicr/schema';
+import { compareText, isRunByHand, optionName, type Upgrades } from '@aicr/schema';
 import type { Stack } from '../sides/recipe.ts';
 import { withValues } from '../values/judge.ts';
 import type { Change } from './change.ts';
@@ -57,7 +57,7 @@ function removed(component: string, source: Install, deployer?: string, upgrades
   }
   const explanation = deployer
     ? `${deployer} deletes it, with the custom resources of its CRDs, and no record covers its removal.`
-    : 'Argo CD and Flux would delete it, and no record covers its removal. Under helm or helmfile it stays installed: pass --deployer.';
+    : `Argo CD and Flux would delete it, and no record covers its removal. Under helm or helmfile it stays installed: pass ${optionName('deployer')}.`;
   return { row: { ...row, verdict: 'unknown', reason: 'removed', explanation } };
 }
 

@@ -1,3 +1,4 @@
+import { optionName } from '@aicr/schema';
 import type { RequirementResult, Row } from '../report.ts';
 import { type Reason, strictness } from '../verdict.ts';
 import { acceptIdOf } from './accept.ts';
@@ -40,7 +41,7 @@ function objectionsOf(change: Change, requires: readonly RequirementResult[]): O
     });
   } else if (couldPass && requires.some(({ status }) => status !== 'met')) {
     const needsCluster = requires.some(({ status, requirement }) => status === 'not-checked' && !requirement.value);
-    const remedy = needsCluster ? ' Use --from cluster, or --scan-cluster.' : '';
+    const remedy = needsCluster ? ` Use ${optionName('from', 'cluster')}, or ${optionName('scanCluster')}.` : '';
     found.push({
       verdict: 'unknown',
       reason: 'precondition-unchecked',

@@ -1,6 +1,7 @@
 import {
   type Guidance,
   landingVersion,
+  optionName,
   type Requirement,
   type StepTarget,
   stepGroupFor,
@@ -135,7 +136,7 @@ export function finishRow(change: Change, requires: RequirementResult[], options
     row.notes = [...(row.notes ?? []), `A record has steps for other deployers, and none for ${deployer}.`];
   }
   if (!deployer && guidanceOf(change).some((guidance) => !suitsAnyDeployer(change, guidance))) {
-    row.notes = [...(row.notes ?? []), 'Its steps depend on the deployer. Pass --deployer to see them.'];
+    row.notes = [...(row.notes ?? []), `Its steps depend on the deployer. Pass ${optionName('deployer')} to see them.`];
   }
   return withoutBlanks(row);
 }

@@ -4,6 +4,7 @@ import {
   type Deployer,
   deploymentOrder,
   enabledComponents,
+  optionName,
   type Recipe,
   SERVER_VERSION,
   summarise,
@@ -75,7 +76,7 @@ function constraintGaps(target: Recipe, kubernetes?: string): UpgradePlan['gaps'
     .filter(({ name, value }) => kubernetes && name === SERVER_VERSION && constraintMisfit(value, kubernetes))
     .map(({ value }) => ({
       component: 'Kubernetes',
-      message: `The target recipe asks for ${value}, and the plan ends at ${kubernetes}. Name a version that meets it with --kubernetes.`,
+      message: `The target recipe asks for ${value}, and the plan ends at ${kubernetes}. Name a version that meets it with ${optionName('kubernetes')}.`,
     }));
 }
 
@@ -89,7 +90,8 @@ export async function planUpgrade(options: PlanOptions): Promise<PlanResult> {
   const notes = [...(from.notes ?? []), ...(to.notes ?? [])];
   const stated = options.deployer ?? [...from.stack.values()].find((install) => install.deployer)?.deployer;
   const deployer: Deployer = DEPLOYERS.find((name) => name === stated) ?? 'helm';
-  if (deployer !== stated) notes.push('The steps and commands are for helm. For another deployer, pass --deployer.');
+  if (deployer !== stated)
+    notes.push(`The steps and commands are for helm. For another deployer, pass ${optionName('deployer')}.`);
   const heading = { from: from.name, to: to.name, context: from.context, deployer };
   const noPlan = (gaps: UpgradePlan['gaps']): PlanResult => ({
     plan: { status: 'no-plan', ...heading, stages: [], gaps, notes },
@@ -123,7 +125,7 @@ export async function planUpgrade(options: PlanOptions): Promise<PlanResult> {
   const start = plainVersion(from.kubernetes) ?? (goal && assumedStart(tracks, goal, source));
   if (start && !from.kubernetes)
     notes.push(
-      `The plan assumes that the control plane runs Kubernetes ${start} now. If it does not, pass --from-kubernetes.`,
+      `The plan assumes that the control plane runs Kubernetes ${start} now. If it does not, pass ${optionName('fromKubernetes')}.`,
     );
   const versions = start ? controlPlaneVersions(start, goal) : [];
   const scheduled = schedule({ tracks, versions });

@@ -1,4 +1,4 @@
-import type { KubernetesRange } from '@aicr/schema';
+import { type KubernetesRange, optionName } from '@aicr/schema';
 import { kubernetesMisfit } from '../compare/kubernetes.ts';
 
 /** A place on a component's way. The first is where it starts, and each other is reached by one hop. */
@@ -116,7 +116,7 @@ function gapsAt(problem: Problem, state: State): Gap[] {
   });
   for (const { component, stop, misfit } of waiting) {
     const { min, max } = stop.range ?? {};
-    const remedy = next ? '' : ` To plan that upgrade too, pass --kubernetes ${min} or later.`;
+    const remedy = next ? '' : ` To plan that upgrade too, pass ${optionName('kubernetes', min)} or later.`;
     if (misfit === 'kubernetes-too-old')
       gaps.push({
         component,

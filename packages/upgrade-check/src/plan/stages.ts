@@ -1,5 +1,5 @@
 import type { Install } from '@aicr/inventory';
-import { type CatalogView, type ComponentRef, type Deployer, isRunByHand, type Recipe } from '@aicr/schema';
+import { type CatalogView, type ComponentRef, type Deployer, isRunByHand, optionName, type Recipe } from '@aicr/schema';
 import { checkUpgrade, type Side } from '../check.ts';
 import type { Row } from '../report.ts';
 import { installedSide } from '../sides/current.ts';
@@ -86,7 +86,10 @@ export async function stagesOf(planning: Planning, states: readonly State[]) {
       if (mayLeaveOut && stop === 0)
         notes.add(`${why}. It stays installed, and is left out of the stages before its own.`);
       else
-        gaps.set(component, { component, message: `${why}. Plan from a recipe, with a --data folder, that has it.` });
+        gaps.set(component, {
+          component,
+          message: `${why}. Plan from a recipe, with a ${optionName('data')} folder, that has it.`,
+        });
     }
     const kubernetes = versions[state.kubernetes];
     const upgradesControlPlane = state.kubernetes !== states[index]?.kubernetes;

@@ -1,6 +1,6 @@
 import { ClusterError, orFailure, type Reader } from '@aicr/cluster';
 import { attribute, isMissing, type LiveCluster, readInventory, wantedComponents } from '@aicr/inventory';
-import { type CatalogView, type Inventory, plural, type Recipe } from '@aicr/schema';
+import { type CatalogView, type Inventory, optionName, plural, type Recipe } from '@aicr/schema';
 import { readRecords, type Side } from '../check.ts';
 import { atRiskReads } from '../live/at-risk.ts';
 import { readKubernetes, readObjects } from '../live/read.ts';
@@ -57,7 +57,7 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
   ];
   if (!(allowEmpty && target) && !wanted.some((component) => component.needed && stack.has(component.name))) {
     const message = target
-      ? `context ${reader.context} has none of the target's ${plural(target.size, 'component')}, so it is probably the wrong cluster; for a first install, pass --allow-empty`
+      ? `context ${reader.context} has none of the target's ${plural(target.size, 'component')}, so it is probably the wrong cluster; for a first install, pass ${optionName('allowEmpty')}`
       : `context ${reader.context} has no release of any component in the catalog, so there is nothing to check`;
     throw new ClusterError('not-found', errors[0] ?? message);
   }

@@ -15,6 +15,7 @@ import {
   loadDocument,
   locateError,
   MAX_DOCUMENT_BYTES,
+  optionName,
   RECIPE,
   type Recipe,
   readArtifact,
@@ -80,7 +81,7 @@ function readFrom(path: string): From {
 
 function readTarget(path: string): Target {
   if (path === 'cluster')
-    throw new InputError('--to takes a recipe or a bundle; for a folder named cluster, write ./cluster');
+    throw new InputError(`${optionName('to')} takes a recipe or a bundle; for a folder named cluster, write ./cluster`);
   const artifact = refuseEmpty(readArtifact(path));
   return { name: path, recipe: artifact.recipe, artifact };
 }
@@ -90,7 +91,9 @@ function currentTarget(from: From, resolve: InputOptions['resolve']): Target | u
   if (from.kind !== 'artifact') return undefined;
   const { recipe, source } = from.artifact;
   if (!recipe.criteria)
-    throw new InputError([{ file: source.name, message: 'has no criteria to resolve again; pass --to' }]);
+    throw new InputError([
+      { file: source.name, message: `has no criteria to resolve again; pass ${optionName('to')}` },
+    ]);
   return { name: TODAYS_CATALOG, ...resolve(recipe) };
 }
 

@@ -62,7 +62,7 @@ async function checkPlugin(context: CheckContext, namespace: string): Promise<Fi
   const [ofPods, ofSlices] = await Promise.all([
     workloadFindings(context, ref, plugin),
     needsSlices
-      ? checkSlices(context.reader, plugin).catch((error) => unreadable(error, skipAdvice('nodes')))
+      ? checkSlices(context.reader, plugin).catch((error) => unreadable(error, skipAdvice('skipNodes')))
       : undefined,
   ]);
   const findings = [...ofPods, ...(ofSlices ? [finding('workload', ref, ofSlices)] : [])];

@@ -23,7 +23,7 @@ export const gpuNodesReady: Check = {
     if (settings.skipNodes) return [];
     const verdicts = await judgedNodes().then(
       (results) => [judgeAllNodes(results), judgeUpgrade(results, settings)],
-      (error) => [unreadable(error, skipAdvice('nodes'))],
+      (error) => [unreadable(error, skipAdvice('skipNodes'))],
     );
     return verdicts.flatMap((verdict) => (verdict ? finding('gpuNodesReady', undefined, verdict) : []));
   },

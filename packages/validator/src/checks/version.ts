@@ -47,7 +47,7 @@ export const versionCheck: Check = {
     if (!readiness || !applies(ref) || settings.skipVersion) return [];
     const chart = (ref.chart || ref.name).replace(/.*\//, '');
     const reads = coveredWorkloads(reader, readiness).map((read) =>
-      read.catch((error) => unreadable(error, skipAdvice('version'))),
+      read.catch((error) => unreadable(error, skipAdvice('skipVersion'))),
     );
     const results = await Promise.all(reads);
     const judged = judgeVersion(chart, version, results.filter((result) => Array.isArray(result)).flat());

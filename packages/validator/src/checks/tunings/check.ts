@@ -1,6 +1,13 @@
 import { NODEWRIGHT, RESOURCES, SKYHOOK } from '@aicr/cluster';
 import { type Node, valueAt } from '@aicr/kube';
-import { type ComponentRef, compareVersions, enabledComponents, parseVersion, type Recipe } from '@aicr/schema';
+import {
+  type ComponentRef,
+  compareVersions,
+  enabledComponents,
+  optionName,
+  parseVersion,
+  type Recipe,
+} from '@aicr/schema';
 import type { Finding } from '../../report.ts';
 import { toleratesNodes } from '../../settings.ts';
 import { type CheckVerdict, failed, finding, skipped, unreadable } from '../../verdict.ts';
@@ -11,10 +18,11 @@ import { judgeRuntimeTaint, judgeSelection, judgeTuning, nodeSelectorOf, type Tu
 /** From this operator version only a NodeWright gets a status. */
 const FIRST_NODEWRIGHT = '0.18.0';
 
-const NO_TUNINGS = failed(
-  'no-node-tunings',
-  'the recipe names no Skyhook or NodeWright in nodeTunings; resolve it again, or pass --hydrate',
-);
+const noTunings = () =>
+  failed(
+    'no-node-tunings',
+    `the recipe names no Skyhook or NodeWright in nodeTunings; resolve it again, or pass ${optionName('hydrate')}`,
+  );
 
 const only = (verdict: CheckVerdict) => [finding('skyhookReady', undefined, verdict)];
 
@@ -81,7 +89,7 @@ async function checkTuning(
 }
 
 async function run(context: CheckContext, ref: ComponentRef): Promise<Finding[]> {
-  if (!ref.nodeTunings?.length) return only(NO_TUNINGS);
+  if (!ref.nodeTunings?.length) return only(noTunings());
   const served = await readTunings(context).catch(unreadable);
   if (!served) return only(skipped('not-served', 'the cluster serves neither NodeWright nor Skyhook'));
   if ('status' in served) return only(served);

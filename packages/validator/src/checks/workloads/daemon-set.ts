@@ -55,7 +55,7 @@ async function explainIdle(
   verdict: CheckVerdict,
 ): Promise<CheckVerdict> {
   const operand = operandOf(daemonSet);
-  const gpuNodes = operand ? await source.gpuNodes().catch((error) => unreadable(error, skipAdvice('nodes'))) : [];
+  const gpuNodes = operand ? await source.gpuNodes().catch((error) => unreadable(error, skipAdvice('skipNodes'))) : [];
   // Only the nodes show whether they have a driver of their own.
   if (!Array.isArray(gpuNodes) && operand === 'driver') {
     return settings.skipNodes
@@ -124,7 +124,9 @@ export async function examineDaemonSet(
   if (verdict.reason === 'no-matching-nodes') return explainIdle(context, daemonSet, verdict);
   const isOldDriver = verdict.reason === 'old-pods-allowed' && operandOf(daemonSet) === 'driver';
   const judged = isOldDriver
-    ? await judgeOldDriverPods(source, daemonSet, verdict).catch((error) => unreadable(error, skipAdvice('rollout')))
+    ? await judgeOldDriverPods(source, daemonSet, verdict).catch((error) =>
+        unreadable(error, skipAdvice('skipRollout')),
+      )
     : verdict;
   return judged.reason === 'pods-unready' || judged.reason === 'rollout-unfinished'
     ? withNodes(source, daemonSet, judged)

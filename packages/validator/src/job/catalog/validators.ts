@@ -2,6 +2,7 @@ import {
   expectedOneOf,
   type FieldError,
   NVIDIA_SMI_VALIDATOR,
+  optionName,
   type Phase,
   READINESS_VALIDATOR,
   type Recipe,
@@ -45,7 +46,10 @@ export function unknownValidator(name: string, catalog: ValidatorCatalog, phase?
   const elsewhere = phaseValidators(catalog).find((validator) => validator.name === name);
   if (elsewhere) return `"${name}" is a validator of the ${elsewhere.phase} phase, not of ${phase}`;
   const known = phaseValidators(catalog, phase).map((validator) => validator.name);
-  const advice = known.length > 0 ? expectedOneOf(name, known) : `define it in ${VALIDATOR_CATALOG_PATH} under --data`;
+  const advice =
+    known.length > 0
+      ? expectedOneOf(name, known)
+      : `define it in ${VALIDATOR_CATALOG_PATH} under ${optionName('data')}`;
   return `unknown ${phase ? `${phase} ` : ''}validator "${name}"; ${advice}`;
 }
 

@@ -2,6 +2,7 @@ import {
   checkDocument,
   InputError,
   JOB_ARGUMENTS,
+  optionName,
   type Phase,
   parseDurationMs,
   throwFieldErrors,
@@ -120,7 +121,7 @@ export function plan(
   const image = own ? options.image || catalog.validators.find(isReadiness)?.image : validator.image;
   if (!image) {
     throw new InputError(
-      `the ${validator.name} validator runs aicr itself, and no aicr image is published; name the one that you built with --image, or options.image`,
+      `the ${validator.name} validator runs aicr itself, and no aicr image is published; name the one that you built with ${optionName('image')}`,
     );
   }
 

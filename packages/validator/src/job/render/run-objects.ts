@@ -1,4 +1,12 @@
-import { InputError, type Phase, type Recipe, toYaml, type Validator, type ValidatorCatalog } from '@aicr/schema';
+import {
+  InputError,
+  optionName,
+  type Phase,
+  type Recipe,
+  toYaml,
+  type Validator,
+  type ValidatorCatalog,
+} from '@aicr/schema';
 import type { KubernetesObject, V1ConfigMap, V1Job } from '@kubernetes/client-node';
 import { chosenComponents } from '../../settings.ts';
 import { isBuiltIn, isNvidiaSmi, isReadiness, noValidators, selectValidators } from '../catalog/validators.ts';
@@ -42,10 +50,14 @@ function inputConfigMap(input: JobInput, text: string, runId: string, namespace:
 function checkSettings(config: RunConfig, validators: Validator[]): void {
   const { recipe, phase, snapshot, components, skipRollout, skipNodes, skipVersion, wait } = config;
   if (!validators.some(isReadiness) && (components?.length || skipRollout || skipNodes || skipVersion || wait)) {
-    throw new InputError(`--component, --skip, --wait and --stable-for are for the deployment phase, not ${phase}`);
+    throw new InputError(
+      `${optionName('components')}, ${optionName('skip')}, ${optionName('wait')} and ${optionName('stableFor')} are for the deployment phase, not ${phase}`,
+    );
   }
   if (!validators.some(isReadiness) && (config.maxUnavailableNodes || config.ignoreCordoned)) {
-    throw new InputError(`--max-unavailable-nodes and --ignore-cordoned are for the deployment phase, not ${phase}`);
+    throw new InputError(
+      `${optionName('maxUnavailableNodes')} and ${optionName('ignoreCordoned')} are for the deployment phase, not ${phase}`,
+    );
   }
   if (snapshot !== undefined && validators.every(isBuiltIn)) {
     throw new InputError('nothing would read the snapshot: the built-in validators read the live cluster');
