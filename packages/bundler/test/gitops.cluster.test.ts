@@ -116,3 +116,48 @@ describe.each(['flux', 'argocd'])('the downgrade policy for %s', (deployer) => {
     expect((await apply(bare(objectAt('bare', '2.0.0')))).stderr).toBe('');
   });
 });
+
+describe("Argo CD's keep policy", () => {
+  const ARGO = ['--as=system:serviceaccount:argocd:argocd-application-controller', '--as-group=system:masters'];
+  const KEPT = { 'helm.sh/resource-policy': 'keep' };
+  const trackedBy = (application) => ({ 'argocd.argoproj.io/tracking-id': `${application}:/ConfigMap:default/a` });
+
+  async function prune(name, metadata, as = ARGO) {
+    await cluster.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace: 'default', ...metadata } });
+    return (await cluster.run('kubectl', ['delete', 'configmap', name, ...as])).stderr;
+  }
+  const kept = { annotations: { ...KEPT, ...trackedBy('widget-operator') } };
+
+  beforeAll(async () => {
+    for (const object of documentsOf(bundleOf({ deployer: 'argocd' }).files.get('keep-policy.yaml')))
+      await cluster.apply(object);
+    await cluster.waitFor(async () => (await prune('probe', kept)) !== '');
+  });
+
+  it.each([
+    ['tracked-by-annotation', kept],
+    ['tracked-by-label', { annotations: KEPT, labels: { 'app.kubernetes.io/instance': 'widget-operator' } }],
+  ])('refuses to prune a kept object, %s, and gives a command that marks it', async (name, metadata) => {
+    const [, command] = /keep it with: kubectl (.*)/.exec(await prune(name, metadata));
+    await cluster.kubectl(command.split(' '));
+    const { annotations } = (await cluster.request('GET', `/api/v1/namespaces/default/configmaps/${name}`)).metadata;
+    expect(annotations['argocd.argoproj.io/sync-options']).toBe('Prune=false');
+  });
+
+  it('does the same for a cluster-scoped object', async () => {
+    const metadata = { name: 'kept', ...kept };
+    await cluster.apply({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata });
+    const { stderr } = await cluster.run('kubectl', ['delete', 'clusterrole', 'kept', ...ARGO]);
+    expect(await cluster.kubectl(/keep it with: kubectl (.*)/.exec(stderr)[1].split(' '))).toContain('annotated');
+  });
+
+  it.each([
+    ['not-kept', { annotations: trackedBy('widget-operator') }],
+    ['without-annotations', {}],
+    ['of-another-application', { annotations: { ...KEPT, ...trackedBy('other') } }],
+    ['a-hook', { annotations: { ...kept.annotations, 'helm.sh/hook': 'pre-upgrade' } }],
+    ['deleted-by-a-person', kept, []],
+  ])('lets an object go that is %s', async (name, metadata, as) => {
+    expect(await prune(name, metadata, as)).toBe('');
+  });
+});

@@ -3,8 +3,7 @@ import { toYaml } from '@aicr/schema';
 import { EMBEDDED } from '../../generated/embedded.js';
 import type { Release } from '../release.ts';
 import { outerPath } from '../values/path.ts';
-import { applications, gitSource, textParameters } from './argocd.ts';
-import { DOWNGRADE_POLICY_FILE } from './downgrade-policy.ts';
+import { applications, gitSource, POLICY_FILES, textParameters } from './argocd.ts';
 import type { Renderer } from './renderer.ts';
 
 const OVERRIDES = `One bundle can serve several clusters. Give each its own copy of \`app-of-apps.yaml\`, with that cluster's values under
@@ -35,7 +34,7 @@ export const renderArgocdHelm: Renderer = (releases, git, version) => {
     .set('Chart.yaml', toYaml(chart))
     .set('values.yaml', toYaml({ ...gitSource(git), components: {} }))
     .set('values.schema.json', `${JSON.stringify({ type: 'object', properties: { components } }, null, 2)}\n`)
-    .set('templates/aicr.policy.yaml', `{{ .Files.Get "${DOWNGRADE_POLICY_FILE}" }}\n`)
+    .set('templates/aicr.policy.yaml', POLICY_FILES.map((file) => `{{ .Files.Get "${file}" }}\n`).join('---\n'))
     .set('.helmignore', '.git\n')
     .set('templates/_aicr.tpl', EMBEDDED['application.tpl']);
   for (const { release, folder } of placements) {

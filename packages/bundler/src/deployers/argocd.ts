@@ -3,7 +3,7 @@ import { COMPONENT_VERSION_PARAMETER, InputError, optionName, toYaml, type Value
 import { EMBEDDED } from '../../generated/embedded.js';
 import type { Files, Release } from '../release.ts';
 import { listsAround } from '../values/integers.ts';
-import { withKeptCrds } from './argocd-keep.ts';
+import { KEEP_POLICY_FILE, keepPolicy, withKeptCrds } from './argocd-keep.ts';
 import { DOWNGRADE_POLICY_FILE, downgradePolicy, versionAnnotations } from './downgrade-policy.ts';
 import { DIGEST_VALUE, type GitLocation, guardedChart } from './git.ts';
 import { numberedFolder, type Placement, type Renderer, type Rendering } from './renderer.ts';
@@ -11,6 +11,7 @@ import { numberedFolder, type Placement, type Renderer, type Rendering } from '.
 const NAMESPACE = 'argocd';
 const RESPECT_IGNORED = 'RespectIgnoreDifferences=true';
 const HEALTH_PATCH_FILE = 'argocd-cm-patch.yaml';
+export const POLICY_FILES = [DOWNGRADE_POLICY_FILE, KEEP_POLICY_FILE];
 const HEALTH_KEY = 'resource.customizations.health.argoproj.io_Application';
 
 /** On each child Application. The health check leaves Applications without it alone. */
@@ -157,6 +158,14 @@ export function applications(releases: readonly Release[], git: GitLocation, par
     files: new Map()
       .set('app-of-apps.yaml', parent)
       .set(DOWNGRADE_POLICY_FILE, downgradePolicy(`${git.appName}-crd-downgrade`, APPLICATIONS))
+      .set(
+        KEEP_POLICY_FILE,
+        keepPolicy(
+          `${git.appName}-keep`,
+          NAMESPACE,
+          releases.map(({ id }) => id),
+        ),
+      )
       .set(HEALTH_PATCH_FILE, toYaml({ data: { [HEALTH_KEY]: EMBEDDED['application-health.lua'] } })),
     placements,
     usage: USAGE,
@@ -168,5 +177,5 @@ export function applications(releases: readonly Release[], git: GitLocation, par
 
 export const renderArgocd: Renderer = (releases, git) =>
   applications(releases, git, {
-    directory: { recurse: true, include: `{[0-9][0-9][0-9]*/application.yaml,${DOWNGRADE_POLICY_FILE}}` },
+    directory: { recurse: true, include: `{[0-9][0-9][0-9]*/application.yaml,${POLICY_FILES.join(',')}}` },
   });

@@ -1,5 +1,6 @@
-import { parseVersion, toYamlStream } from '@aicr/schema';
+import { parseVersion } from '@aicr/schema';
 import type { Release } from '../release.ts';
+import { admissionPolicy, annotation } from './admission-policy.ts';
 
 // Argo CD and Flux apply a chart's CRDs with no step in between that could compare them with the cluster's. So an
 // admission policy refuses the change that leads there: a lower version on the Application or the HelmRelease.
@@ -34,7 +35,6 @@ export interface DeployingKind {
 }
 
 export function downgradePolicy(name: string, { group, resource, chartVersion }: DeployingKind): string {
-  const annotation = (object: string, key: string) => `${object}.metadata.?annotations[?'${key}'].orValue('')`;
   const variables = {
     installed: annotation('oldObject', CRDS_VERSION),
     before: annotation('oldObject', VERSION_ORDER),
@@ -55,17 +55,9 @@ export function downgradePolicy(name: string, { group, resource, chartVersion }:
     reason: 'Forbidden',
   };
   const rule = { apiGroups: [group], apiVersions: ['*'], operations: ['UPDATE'], resources: [resource], scope: '*' };
-  const header = (kind: string) => ({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name } });
-  return toYamlStream([
-    {
-      ...header('ValidatingAdmissionPolicy'),
-      spec: {
-        failurePolicy: 'Fail',
-        matchConstraints: { resourceRules: [rule] },
-        variables: Object.entries(variables).map(([name, expression]) => ({ name, expression })),
-        validations: [validation],
-      },
-    },
-    { ...header('ValidatingAdmissionPolicyBinding'), spec: { policyName: name, validationActions: ['Deny'] } },
-  ]);
+  return admissionPolicy(name, {
+    matchConstraints: { resourceRules: [rule] },
+    variables: Object.entries(variables).map(([name, expression]) => ({ name, expression })),
+    validations: [validation],
+  });
 }
