@@ -106,7 +106,7 @@ describe('values', () => {
   });
 
   it('take selectors and tolerations at the paths in the registry, under --set', () => {
-    const [own, system, gpu] = ['own', 'system', 'gpu'].map((key) => ({ key, operator: 'Exists' }));
+    const [own, system, gpu] = ['own', 'system', 'nvidia.com/gpu'].map((key) => ({ key, operator: 'Exists' }));
     const files = {
       ...widgetCatalog(1),
       'components/widget-operator/values.yaml': { tolerations: [own], nodeSelector: { old: 'x' } },

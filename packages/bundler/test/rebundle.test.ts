@@ -20,7 +20,7 @@ const catalog = loadCatalog({ data: folderWith(widgetCatalog(2)), standalone: tr
 const recipe = resolveRecipe(catalog, {});
 const version = '9.8.7';
 const set = (...texts) => texts.map((text) => parseSetting(text));
-const gpu = { key: 'gpu', operator: 'Exists' };
+const gpu = { key: 'nvidia.com/gpu', operator: 'Exists' };
 const scheduling = { system: { selector: { pool: 'system' } }, accelerated: { tolerations: [gpu] } };
 
 const build = (options) => buildBundle(recipe, catalog, { deployer: 'helm', version, ...options });

@@ -18,6 +18,14 @@ function keep(selector: unknown, labels: readonly string[] = []): Values {
   return Object.fromEntries(Object.entries(selector ?? {}).filter(([label]) => labels.includes(label)));
 }
 
+const GPU_TAINT = 'nvidia.com/gpu';
+
+/** Charts tolerate the GPU taint by default, and Helm drops a default list once the values have one. */
+function withGpuToleration(tolerations: readonly Toleration[]): readonly Toleration[] {
+  if (tolerations.some(({ key }) => !key || key === GPU_TAINT)) return tolerations;
+  return [...tolerations, { key: GPU_TAINT, operator: 'Exists', effect: 'NoSchedule' }];
+}
+
 /** A selector replaces the one in the values, since two could match no node. Tolerations are added to those there. */
 export function withScheduling(values: Values, entry: RegistryEntry | undefined, scheduling: Scheduling): Values {
   let placed = values;
@@ -30,7 +38,9 @@ export function withScheduling(values: Values, entry: RegistryEntry | undefined,
     const { selector, tolerations } = scheduling[pool] ?? {};
     const paths = entry?.nodeScheduling?.[pool];
     if (selector) change(paths?.nodeSelectorPaths, (present) => ({ ...keep(present, paths?.keptLabels), ...selector }));
-    if (tolerations) change(paths?.tolerationPaths, (present) => union(present, tolerations));
+    if (!tolerations) continue;
+    const inPlaceOfDefault = pool === 'accelerated' ? withGpuToleration(tolerations) : tolerations;
+    change(paths?.tolerationPaths, (present) => union(present, present === undefined ? inPlaceOfDefault : tolerations));
   }
   return placed;
 }
