@@ -15,6 +15,7 @@ import { readArtifact } from '@aicr/schema';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../../../tools/scratch/index.ts';
 import { output } from '../../../tools/test-cluster/index.ts';
+import { sha256 } from '../src/digest.ts';
 import { writeBundle } from '../src/index.ts';
 import { bundleOf, readTree } from './helpers.ts';
 import { widgetCatalog } from './widgets.ts';
@@ -29,6 +30,24 @@ function earlier() {
 }
 
 describe('the output folder', () => {
+  it('is refused if Flux would uninstall its releases, which it stores elsewhere', () => {
+    const { files } = bundleOf({ deployer: 'flux' });
+    const folder = folderWith();
+    writeBundle(folder, files);
+    writeBundle(folder, files);
+
+    const path = 'widget-operator/helmrelease.yaml';
+    const unnamed = files.get(path).replace(/ {2}(releaseName|storageNamespace): .*\n/g, '');
+    writeFileSync(join(folder, path), unnamed);
+    writeFileSync(
+      join(folder, 'checksums.txt'),
+      files.get('checksums.txt').replace(sha256(files.get(path)), sha256(unnamed)),
+    );
+    expect(() => writeBundle(folder, files)).toThrow(/Flux would uninstall widget-operator if .* replaced it$/);
+    writeBundle(folder, files, { force: true });
+    expect(readTree(folder)).toEqual(tree(files));
+  });
+
   it.each([
     ['is new', () => join(folderWith(), 'a/b')],
     ['is empty', () => folderWith()],

@@ -8,6 +8,7 @@ import {
   InputError,
   isFolder,
   optionName,
+  parseChartYaml,
   parseYaml,
   summarise,
 } from '@aicr/schema';
@@ -41,12 +42,27 @@ function deployerChange({ owned }: Survey, files: Files): string | undefined {
   return `is a bundle for ${earlier}, and this one is for ${next}; pass ${optionName('deployer', earlier)} to keep it, or ${optionName('deployer', next)} to change it`;
 }
 
-function refusal({ foreign, inTheWay }: Survey, discarded: readonly string[], force?: boolean): string | undefined {
+/** Go AICR leaves a Flux release's name and storage to Flux, which uninstalls the release when either changes. */
+function releasesNamedByFlux({ owned }: Survey): string[] {
+  return [...owned]
+    .filter(([path]) => basename(path) === 'helmrelease.yaml')
+    .filter(([name, { bytes }]) => {
+      const objects = collectProblems([], () => parseChartYaml({ name, text: bytes.toString() })) ?? [];
+      return objects.some((object) => object.kind === 'HelmRelease' && !textAt(object, 'spec', 'storageNamespace'));
+    })
+    .map(([path]) => dirname(path));
+}
+
+function refusal(survey: Survey, discarded: readonly string[], force?: boolean): string | undefined {
+  const { foreign, inTheWay } = survey;
   if (inTheWay.length > 0) {
     return `contains ${summarise(inTheWay)}, which aicr did not write and will not replace; choose another folder`;
   }
   if (force) return undefined;
+  const uninstalled = releasesNamedByFlux(survey);
   const reasons = [
+    uninstalled.length > 0 &&
+      `is a Flux bundle that names and stores its releases differently, so Flux would uninstall ${summarise(uninstalled)} if ${optionName('force')} replaced it`,
     discarded.length > 0 && `has changes to ${summarise(discarded)}, which ${optionName('force')} would discard`,
     foreign.length > 0 &&
       `contains ${summarise(foreign)}, which aicr did not write and ${optionName('force')} would keep`,
