@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { aicr, folderWith } from './helpers.ts';
 
@@ -10,7 +8,7 @@ const overlay = (ref) => ({
   spec: { componentRefs: [ref] },
 });
 
-it('bundles the same values when --data is forgotten, and refuses an edit that the recipe lacks', async () => {
+it('refuses to bundle when --data is forgotten, or has an edit that the recipe lacks', async () => {
   const site = (replicaCount) =>
     folderWith({
       'overlays/site.yaml': overlay({ name: 'cert-manager', overrides: { replicaCount } }),
@@ -26,8 +24,8 @@ it('bundles the same values when --data is forgotten, and refuses an edit that t
       run('bundle', '-r', 'recipe.yaml', '-o', `b${index}`, ...flags),
     ),
   );
-  expect([given.code, forgotten.code]).toEqual([0, 0]);
-  expect(readFileSync(join(cwd, 'b1/checksums.txt'), 'utf8')).toBe(readFileSync(join(cwd, 'b0/checksums.txt'), 'utf8'));
+  expect(given.code).toBe(0);
+  expect(forgotten).toMatchObject({ code: 2, stderr: expect.stringContaining('pass --data') });
   expect(edited).toMatchObject({ code: 2, stderr: expect.stringContaining('overlays/site.yaml') });
 });
 

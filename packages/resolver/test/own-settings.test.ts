@@ -172,10 +172,10 @@ describe('pinned values', () => {
       expect(() => check(recipe, undefined, use)).toThrow('needs upgrades/cert-manager.yaml');
   });
 
-  it.each(['deploy', 'compare'])('say, to %s without --data, that it may have gained a record', (use) => {
+  it.each(['deploy', 'compare'])('need --data to %s, since the folder may have gained a record', (use) => {
     const unrelated = catalogFolder({ files: { 'components/kueue/values.yaml': 'x: 1\n' } });
     const notesFor = (data) => check(reloaded(resolveRecipe(loadCatalog({ data }), {})), undefined, use);
-    expect(notesFor(unrelated)).toEqual([expect.stringContaining('was made with `data`')]);
+    expect(() => notesFor(unrelated)).toThrow('may have upgrade records; pass `data`');
     expect(notesFor(undefined)).toEqual([]);
   });
 

@@ -113,16 +113,11 @@ export function checkDataFiles(recipe: Recipe, catalog: Catalog, use: RecipeUse)
   });
   const needed = recorded.filter(({ digest }) => !digest || use === 'resolve');
   if (catalog.data === undefined) {
-    if (needed.length > 0)
-      throw new InputError(
-        `the recipe was made with ${optionName('data')}, and needs ${listOf(needed)} from that folder; pass ${optionName('data')}`,
-      );
-    const recordsNotes = recipe.metadata?.dataFiles
-      ? [
-          `the recipe was made with ${optionName('data')}; if that folder has gained upgrade records since, pass it again`,
-        ]
-      : [];
-    return [...recordsNotes, ...unpinnedNotes(recipe, catalog)];
+    if (!recipe.metadata?.dataFiles) return unpinnedNotes(recipe, catalog);
+    // A record that was added to the folder since could block an upgrade, or ship a migration.
+    const what =
+      needed.length > 0 ? `needs ${listOf(needed)} from that folder` : 'that folder may have upgrade records';
+    throw new InputError(`the recipe was made with ${optionName('data')}, and ${what}; pass ${optionName('data')}`);
   }
 
   const current = dataFilesOf(recipe, catalog);
