@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { aicr, folderWith } from './helpers.ts';
@@ -67,4 +67,21 @@ describe.concurrent('diff between files', () => {
       ]);
     },
   );
+
+  it.each(
+    ['helm', 'helmfile', 'flux', 'argocd'].flatMap((deployer) => ['https', 'oci'].map((scheme) => [deployer, scheme])),
+  )('finds the repository that was edited in a %s bundle of an %s chart', async (deployer, scheme) => {
+    const [from, to] = ['charts', 'elsewhere'].map((host) => `${scheme}://${host}.example.com/stable`);
+    const [recipe, bundle] = [recipeOf(ref('web', { source: from })), folderWith()];
+    await aicr(['bundle', '-r', recipe, '--deployer', deployer, '-o', bundle]);
+    expect((await diff(recipe, bundle)).code).toBe(0);
+    const deployed = /(upstream\.env|helmfile\.yaml|application\.yaml|sources\/.*)$/;
+    for (const file of readdirSync(bundle, { recursive: true }).filter((path) => deployed.test(path))) {
+      const text = readFileSync(join(bundle, file), 'utf8');
+      writeFileSync(join(bundle, file), text.replaceAll('charts.example.com', 'elsewhere.example.com'));
+    }
+    expect((await diff(recipe, bundle, '-t', 'json')).json().components[0].install).toEqual([
+      { path: 'source', from, to },
+    ]);
+  });
 });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { ClusterError } from '@aicr/cluster';
 import { helmNameOf, type Install, injectedNames, MANIFESTS, type Release } from '@aicr/inventory';
 import { parsePath, valueAt } from '@aicr/kube';
-import { type Artifact, INJECTED_ROLES, type InjectedRole } from '@aicr/schema';
+import { type Artifact, INJECTED_ROLES, type InjectedRole, withoutCredentials } from '@aicr/schema';
 import type { Side } from '../check.ts';
-import { placementsOf } from '../sides/bundle.ts';
+import { placementsOf, withScheme } from '../sides/bundle.ts';
 import type { RenderOptions } from './components.ts';
 import type { ReleaseMove, SideRelease } from './move.ts';
 
@@ -18,11 +18,13 @@ function asBundled(release: SideRelease, bundle: NonNullable<Artifact['bundle']>
       (each) => valueAt(values ?? release.values, ...parsePath(each.name)) === each.value,
     );
     const { version = chart.version, namespace = release.namespace, releaseName = name } = install ?? {};
+    // Only the recipe's address has its credentials.
+    const edited = install?.source !== withoutCredentials(chart.repository) && install?.source;
     return {
       ...release,
       name: releaseName,
       namespace,
-      chart: { ...chart, name: install?.chart ?? chart.name, version },
+      chart: { ...chart, name: install?.chart ?? chart.name, version, repository: edited || chart.repository },
       values: values ?? release.values,
       integers,
     };
@@ -44,10 +46,9 @@ export function plannedReleases({ recipe, artifact, stack, context }: Side, rele
 const refusal = (component: string, why: string) =>
   new ClusterError('not-captured', `cannot compare the objects of ${component}: ${why}`);
 
-/** Argo CD writes an OCI repository with no scheme. */
 const upstream = (repository: string, name: string, version: string): SideRelease['chart'] => ({
   ...{ kind: 'upstream', name, version },
-  repository: repository.includes('://') ? repository : `oci://${repository}`,
+  repository: withScheme(repository),
 });
 
 /** An Application keeps no manifest, so its chart is rendered from where it says. */

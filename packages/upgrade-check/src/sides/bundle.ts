@@ -30,6 +30,7 @@ import {
   typedValue,
   updateAt,
   type Values,
+  withoutCredentials,
 } from '@aicr/schema';
 import { installOf, recipeStack, type Stack } from './recipe.ts';
 
@@ -84,11 +85,14 @@ function objectAt(bundle: Bundle, path: string, kind: string): Values | undefine
   return source && parseChartYaml(source).find((object) => object.kind === kind);
 }
 
+/** Argo CD and helmfile write an OCI repository with no scheme. */
+export const withScheme = (repository: string) => (repository.includes('://') ? repository : `oci://${repository}`);
+
 const asValues = (value: unknown) => (isMap(value) ? value : {});
 
 /** What the deployer's own file says of a release. `layers` is unset if its values cannot be known from the bundle. */
 type Declared = Partial<
-  Pick<Install, 'chart' | 'version' | 'namespace' | 'releaseName' | 'storageNamespace' | 'application'>
+  Pick<Install, 'chart' | 'version' | 'source' | 'namespace' | 'releaseName' | 'storageNamespace' | 'application'>
 > & {
   layers?: (Values | undefined)[];
 };
@@ -107,6 +111,19 @@ function valuesFrom(references: readonly unknown[], configMap?: Values): Values 
   return values;
 }
 
+/** The address of the HelmRepository of this name, if the bundle has it. */
+function fluxRepository(bundle: Bundle, name?: string): string | undefined {
+  const folder = join(bundle.folder, 'sources');
+  const files = isFolder(folder) ? readdirSync(folder).filter((file) => /\.ya?ml$/.test(file)) : [];
+  const repository = files
+    .flatMap((file) => parseChartYaml(readSource(join(folder, file))))
+    .find((object) => object.kind === 'HelmRepository' && textAt(object, 'metadata', 'name') === name);
+  return textAt(repository, 'spec', 'url');
+}
+
+/** An OCI chart is named by its whole address. */
+const ociRepository = (chart?: string) => /^(oci:\/\/.+)\/[^/]+$/.exec(chart ?? '')?.[1];
+
 function declaredByFlux(
   bundle: Bundle,
   { path, manifest = `${path}/helmrelease.yaml` }: Placement,
@@ -123,6 +140,7 @@ function declaredByFlux(
   return {
     chart: textAt(helmRelease, 'spec', 'chart', 'spec', 'chart'),
     version: textAt(helmRelease, 'spec', 'chart', 'spec', 'version'),
+    source: fluxRepository(bundle, textAt(helmRelease, 'spec', 'chart', 'spec', 'sourceRef', 'name')),
     namespace: textAt(helmRelease, 'spec', 'targetNamespace'),
     releaseName,
     storageNamespace,
@@ -141,10 +159,12 @@ function declaredByArgo(bundle: Bundle, { path }: Placement, file?: Values): Dec
   // Beside an upstream chart, values.yaml is only a copy unless the Application names it.
   const readsFile = !textAt(source, 'chart') || hasValuesFiles(helm);
   const upstream = sources.find((each) => textAt(each, 'chart'));
+  const repository = textAt(upstream, 'repoURL');
   return {
     application,
     chart: textAt(upstream, 'chart'),
     version: textAt(upstream, 'targetRevision'),
+    source: repository && withScheme(repository),
     namespace: textAt(declaration, 'spec', 'destination', 'namespace'),
     releaseName: textAt(helm, 'releaseName') ?? application,
     layers: inline && [readsFile ? file : undefined, inline],
@@ -155,25 +175,28 @@ function declaredByScript(bundle: Bundle, { path }: Placement, file?: Values): D
   const settings = sourceAt(bundle, path, 'upstream.env')?.text ?? '';
   const setting = (name: string) =>
     [...settings.matchAll(new RegExp(`^(?:export +)?${name}=["']?([^"'\\s]+)`, 'gm'))].at(-1)?.[1];
-  return { chart: setting('CHART'), version: setting('VERSION'), layers: [file] };
+  const chart = setting('CHART');
+  return { chart, version: setting('VERSION'), source: ociRepository(chart) ?? setting('REPO'), layers: [file] };
 }
 
-/** The releases of helmfile.yaml. Its hooks read upstream.env, but only this file decides what is installed. */
-function helmfileReleases(bundle: Bundle): unknown[] {
-  const source = sourceAt(bundle, 'helmfile.yaml');
-  return source ? parseChartYaml(source).flatMap((document) => listAt(document, 'releases')) : [];
+/** helmfile's hooks read upstream.env, but only helmfile.yaml decides what is installed. */
+function helmfileReader(bundle: Bundle): typeof declaredByScript {
+  const helmfile = sourceAt(bundle, 'helmfile.yaml');
+  const documents = helmfile ? parseChartYaml(helmfile) : [];
+  const entry = (list: string, name?: string) =>
+    documents.flatMap((document) => listAt(document, list)).find((each) => textAt(each, 'name') === name);
+  return (_, { name }, file) => {
+    const release = entry('releases', name);
+    const [chart, version, namespace] = ['chart', 'version', 'namespace'].map((field) => textAt(release, field));
+    const url = textAt(entry('repositories', chart?.split('/')[0]), 'url');
+    return { chart, version, source: ociRepository(chart) ?? (url && withScheme(url)), namespace, layers: [file] };
+  };
 }
 
 function readerFor(bundle: Bundle, deployer?: string): typeof declaredByScript {
   if (deployer === 'flux') return declaredByFlux;
   if (familyOf(deployer) === 'argocd') return declaredByArgo;
-  if (deployer !== 'helmfile') return declaredByScript;
-  const releases = helmfileReleases(bundle);
-  return (_, { name }, file) => {
-    const release = releases.find((each) => textAt(each, 'name') === name);
-    const [chart, version, namespace] = ['chart', 'version', 'namespace'].map((field) => textAt(release, field));
-    return { chart, version, namespace, layers: [file] };
-  };
+  return deployer === 'helmfile' ? helmfileReader(bundle) : declaredByScript;
 }
 
 /** An argocd-helm bundle takes each cluster's values in its root chart and in the parent Application. */
@@ -209,7 +232,7 @@ function manifestsIn({ folder }: Bundle, placements: readonly Placement[]): Mani
   return wrappedManifests(files);
 }
 
-/** What a recipe or a bundle installs. A bundle's versions, values and manifests come from its own files, with any edits. */
+/** What a recipe or a bundle installs. A bundle's versions, repositories, values and manifests come from its own files, with any edits. */
 export function artifactStack(
   artifact: Pick<Artifact, 'recipe' | 'bundle'>,
   catalog: CatalogView,
@@ -236,6 +259,7 @@ export function artifactStack(
       values,
       chart,
       version,
+      source,
       namespace = install.namespace,
       ...identity
     } = readRelease(bundle, own, ref.name, read);
@@ -246,6 +270,7 @@ export function artifactStack(
       // A generated chart has a name and a version of its own, and so has a wrapper, which is a path.
       chart: chart && version && !generated.includes(own) ? chartName(chart) : install.chart,
       version: (!generated.includes(own) && version) || install.version,
+      source: source && !generated.includes(own) ? withoutCredentials(source) : install.source,
       values: values && mergeValues(values, asValues(overrides[ref.name])),
       manifests: manifestsIn(bundle, generated),
     };
