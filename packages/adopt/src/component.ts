@@ -3,13 +3,11 @@ import { describeOrigin, type Install } from '@aicr/inventory';
 import { type Catalog, hydrateRecipe, inFieldOrder } from '@aicr/resolver';
 import {
   type ComponentRef,
-  fromLeaves,
+  conditionValues,
   hasContract,
   hasUpstream,
-  leavesOf,
   type RegistryEntry,
   sameVersion,
-  type Values,
 } from '@aicr/schema';
 import { contractOf, type Surroundings } from './contract.ts';
 
@@ -20,15 +18,6 @@ export interface Context {
   resolved?: ComponentRef;
   surroundings: Surroundings;
   notes: string[];
-}
-
-/** The booleans that tell a contract which parts were turned off. They cannot be secrets. */
-function switchesOf(values: Values = {}, { readiness }: Partial<RegistryEntry> = {}): Values {
-  const entries = [...(readiness?.workloads ?? []), ...(readiness?.resources ?? [])];
-  const paths = entries.flatMap(({ condition }) => condition?.split(/, ?/) ?? []);
-  return fromLeaves(
-    leavesOf(values).filter(({ path, value }) => typeof value === 'boolean' && paths.includes(path.join('.'))),
-  );
 }
 
 function valuesOf(
@@ -44,7 +33,8 @@ function valuesOf(
   const hasAll = values !== undefined && !hasValuesFiles;
   const isWhole = hasAll && !isPatched;
   if (!withValues) {
-    const switches = switchesOf(values, catalog.registry.get(name));
+    // These booleans tell a contract which parts were turned off. They cannot be secrets.
+    const switches = conditionValues(catalog.registry.get(name) ?? {}, values ?? {});
     return { values: switches, valuesOmitted: isWhole && isDeepStrictEqual(values, switches) ? undefined : true };
   }
   if (!hasAll)

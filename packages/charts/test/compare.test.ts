@@ -126,6 +126,16 @@ describe('masking', () => {
     }
   });
 
+  it('tells apart credentials that start alike', () => {
+    const mask = secretMask([{ password: 'shared-start-one', token: 'shared-start-and-longer' }]);
+    const shownAs = (to) => mask.change({ path: ['note'], to }).to;
+    expect(['a shared-start-one', 'shared-start-and-longer!', 'shared-start-two'].map(shownAs)).toEqual([
+      MASKED,
+      MASKED,
+      'shared-start-two',
+    ]);
+  });
+
   it("hides an encoded credential in another program's message", () => {
     const message = `bad ${btoa('hunter22')}`;
     expect(secretMask([{ password: 'hunter22' }]).text(message)).toBe(`bad ${MASKED}`);

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { listRecipes, loadCatalog, resolveRecipe } from '../src/index.ts';
+import { listRecipes, loadCatalog, resolveRecipe, unusedCriteria } from '../src/index.ts';
 import { anEntry, catalogOf } from './fixtures.ts';
 
 const catalog = catalogOf({
@@ -73,4 +74,25 @@ describe('the list of recipes', () => {
     expect(offered('aks')).toEqual(['a100', 'gb200', 'gb300', 'h100', 'h200']);
     expect(offered('generic')).toEqual(offered('eks'));
   });
+});
+
+it('lists exactly the combinations in which each criterion has an effect and no further one would', () => {
+  const NAMES = ['service', 'accelerator', 'os'];
+  const choices = ['any', 'x', 'y'];
+  const every = choices.flatMap((service) =>
+    choices.flatMap((accelerator) =>
+      choices.map((os) => ({ service, accelerator, os, intent: 'any', platform: 'any' })),
+    ),
+  );
+  const property = fc.property(fc.subarray(every, { maxLength: 6 }), (chosen) => {
+    const overlays = Object.fromEntries(chosen.map((criteria, index) => [`o${index}`, { criteria }]));
+    const own = catalogOf({ components: [anEntry('a')], overlays });
+    const exists = (query) => unusedCriteria(own, query).length === 0;
+    const isOpen = (query, name) =>
+      query[name] === 'any' && ['x', 'y'].some((value) => exists({ ...query, [name]: value }));
+    expect(listRecipes(own).map(({ criteria }) => criteria)).toEqual(
+      every.filter((query) => exists(query) && !NAMES.some((name) => isOpen(query, name))),
+    );
+  });
+  fc.assert(property, { seed: 3, numRuns: 60 });
 });

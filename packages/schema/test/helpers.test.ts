@@ -1,6 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { deploymentOrder, formatDuration, mergeValues, nearMiss, parseDurationMs, printable } from '../src/index.ts';
+import {
+  canonicalJson,
+  deploymentOrder,
+  formatDuration,
+  fromLeaves,
+  mergeValues,
+  nearMiss,
+  parseDurationMs,
+  printable,
+} from '../src/index.ts';
 
 describe('durations', () => {
   it.each([
@@ -82,4 +91,18 @@ it.each([
 
 it('keeps hostile text as text', () => {
   expect(printable('a\u001b[31m\nb\u202e\u009b')).toBe('a\\u001b[31m b\\u202e\\u009b');
+});
+
+it('builds from leaves what merging them one by one gives', () => {
+  const leaf = fc.record({
+    path: fc.array(fc.constantFrom('a', 'b', '__proto__'), { minLength: 1, maxLength: 3 }),
+    value: fc.constantFrom(1, null, [], {}, { a: 2 }),
+  });
+  const nested = ({ path, value }) => path.reduceRight((inner, key) => ({ [key]: inner }), value);
+  fc.assert(
+    fc.property(fc.array(leaf), (leaves) => {
+      expect(canonicalJson(fromLeaves(leaves))).toBe(canonicalJson(leaves.map(nested).reduce(mergeValues, {})));
+    }),
+    { seed: 7, numRuns: 500 },
+  );
 });

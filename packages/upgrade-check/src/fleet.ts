@@ -29,3 +29,9 @@ export function fleetStatus(reports: readonly UpgradeReport[]): UpgradeReport['s
 export function isUnchecked({ status, errors, components }: UpgradeReport): boolean {
   return status === 'unknown' || errors.length > 0 || components.some(({ reason }) => reason === 'release-unreadable');
 }
+
+/** The entries of `accept` that matched no row in any cluster. */
+export function unusedAcceptIds(reports: readonly UpgradeReport[]): string[] {
+  const [first = [], ...others] = reports.map((report) => new Set(report.unusedAcceptIds));
+  return [...first].filter((id) => others.every((unused) => unused.has(id)));
+}

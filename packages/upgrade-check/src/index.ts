@@ -1,6 +1,6 @@
 export { type CheckOptions, checkUpgrade, type Side } from './check.ts';
 export { readAcceptFile } from './compare/accept.ts';
-export { fleetStatus, isUnchecked, unreadReport } from './fleet.ts';
+export { fleetStatus, isUnchecked, unreadReport, unusedAcceptIds } from './fleet.ts';
 export { recipeFiles } from './plan/files.ts';
 export { type PlanOptions, planUpgrade } from './plan/plan.ts';
 export type { PlannedChange, PlanResult, Stage, UpgradePlan } from './plan/report.ts';

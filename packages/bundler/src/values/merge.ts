@@ -6,6 +6,7 @@ import {
   type ComponentRef,
   effectiveValues,
   mergeValues,
+  startsWithPath,
   updateAt,
   type Values,
 } from '@aicr/schema';
@@ -56,12 +57,14 @@ export function componentValues(
   let overrides = own.files.reduce(mergeValues, given.overrides ?? {});
   let setPaths = own.keptPaths.filter(presentIn(stated));
   for (const { label, path, value } of own.settings) {
-    // A setting may name an item that the scheduling flags added to a list, so the recipe takes the whole list.
-    const changed = withErrorPrefix(label, () => updateAt(scheduled(stated, setPaths), path, () => value));
     const outer = outerPath(path);
+    const related = setPaths.filter((other) => startsWithPath(other, outer) || startsWithPath(outer, other));
+    // A setting may name an item that the scheduling flags added to a list, so the recipe takes the whole list.
+    const changed = withErrorPrefix(label, () => updateAt(scheduled(stated, related), path, () => value));
     const put = (values: Values) => updateAt(values, outer, () => valueAt(changed, ...outer));
     [stated, overrides] = withErrorPrefix(label, () => [put(stated), put(overrides)] as const);
-    setPaths = [...setPaths.filter((other) => !isDeepStrictEqual(other, outer)), outer].filter(presentIn(stated));
+    const replaced = related.filter((other) => other.length === outer.length || !presentIn(stated)(other));
+    setPaths = [...setPaths.filter((other) => !replaced.includes(other)), outer];
   }
 
   // A file also supplies the values that a recipe from a cluster was written without, unless it is empty.

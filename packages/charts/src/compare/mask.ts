@@ -1,5 +1,5 @@
 import type { KubeObject } from '@aicr/kube';
-import { type FieldStep, isCredential, MASKED, mapScalars } from '@aicr/schema';
+import { type FieldStep, groupBy, isCredential, MASKED, mapScalars } from '@aicr/schema';
 import { type FieldChange, formatSteps } from './fields.ts';
 import { secretData } from './immutable.ts';
 
@@ -14,6 +14,21 @@ export interface Mask {
   change<T extends FieldChange>(change: T, kind?: string): T;
   /** For a message of another program, which may quote values. It hides each that is in quotes, whatever its name. */
   text(message: string): string;
+}
+
+/** A test for whether a text is one of `secrets`, or has a long one in it. Its cost does not grow with their number. */
+function matcher(secrets: readonly string[]): (text: string) => boolean {
+  const all = new Set(secrets);
+  const long = secrets.filter(({ length }) => length >= SHORTEST_PART);
+  const byStart = groupBy(long, (secret) => secret.slice(0, SHORTEST_PART));
+  const lengths = new Map([...byStart].map(([start, same]) => [start, [...new Set(same.map(({ length }) => length))]]));
+  return (text) => {
+    for (let at = 0; at + SHORTEST_PART <= text.length; at++) {
+      if (lengths.get(text.slice(at, at + SHORTEST_PART))?.some((length) => all.has(text.slice(at, at + length))))
+        return true;
+    }
+    return all.has(text);
+  };
 }
 
 /**
@@ -38,6 +53,7 @@ export function secretMask(values: readonly unknown[], objects: readonly KubeObj
   for (const text of stored) found.add(text);
   const known = [...found].filter((text) => text.length >= SHORTEST_KNOWN).sort((a, b) => b.length - a.length);
   const forms = [...known.map((text) => Buffer.from(text).toString('base64')), ...known];
+  const hasSecret = matcher(forms);
   const holds = (text: string, part: string) => (part.length < SHORTEST_PART ? text === part : text.includes(part));
 
   return {
@@ -49,7 +65,7 @@ export function secretMask(values: readonly unknown[], objects: readonly KubeObj
           kind === 'Secret' && (path[0] === 'data' || path[0] === 'stringData' || path[1] === 'annotations');
         // A chart may write a Helm value into a file that a Secret holds.
         const isInSecret = kind === undefined && text !== '' && stored.some((data) => holds(data, text));
-        return isData || isInSecret || isCredential(scalar, path) || forms.some((secret) => holds(text, secret));
+        return isData || isInSecret || isCredential(scalar, path) || hasSecret(text);
       }
       // What takes the place of a secret is one too, although only one side may show that.
       const hidden = new Set<string>();

@@ -1,5 +1,5 @@
 import { type FieldPath, valueAt } from '@aicr/kube';
-import { isMap, type Values } from '@aicr/schema';
+import { groupBy, isMap, type Values } from '@aicr/schema';
 
 /** The highest part of each path that a chart's default values lack. */
 export function unlistedValues(paths: readonly FieldPath[], defaults: Values): FieldPath[] {
@@ -15,8 +15,9 @@ export function unlistedValues(paths: readonly FieldPath[], defaults: Values): F
 }
 
 export function withoutValues(values: Values, paths: readonly FieldPath[]): Values {
+  const byKey = groupBy(paths, ([first]) => first);
   const kept = Object.entries(values).flatMap(([key, value]) => {
-    const below = paths.filter(([first]) => first === key).map((path) => path.slice(1));
+    const below = (byKey.get(key) ?? []).map((path) => path.slice(1));
     if (below.some((path) => path.length === 0)) return [];
     return [[key, below.length > 0 && isMap(value) ? withoutValues(value, below) : value]];
   });

@@ -6,6 +6,7 @@ import {
   readAcceptFile,
   type UpgradeReport,
   unreadReport,
+  unusedAcceptIds,
 } from '@aicr/upgrade-check';
 import { type FlagsOf, PAGE_FORMATS } from '../commands/flags.ts';
 import type { UpgradeCheck } from '../commands/upgrade-check.ts';
@@ -44,10 +45,7 @@ export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
     data: first && !second ? first : { status: fleetStatus(reports), clusters: reports },
     document: () => upgradeDocument(reports),
   });
-  for (const id of new Set(accept)) {
-    if (reports.every(({ unusedAcceptIds }) => unusedAcceptIds?.includes(id)))
-      notice(`note: ${id} matches no change that can be accepted`);
-  }
+  for (const id of unusedAcceptIds(reports)) notice(`note: ${id} matches no change that can be accepted`);
   noteErrors(reports);
   if (reports.some(({ needsDeployer }) => needsDeployer)) {
     notice(`error: there are steps to show, and they depend on the deployer; pass --deployer ${DEPLOYERS.join('|')}`);

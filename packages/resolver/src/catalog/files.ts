@@ -7,6 +7,7 @@ import {
   loadDocument,
   optionName,
   parseValues,
+  type Source,
   type Values,
 } from '@aicr/schema';
 import type { Layer } from './layers.ts';
@@ -15,6 +16,15 @@ export function layerDocument<T>(layer: Layer, path: string, type: DocumentType<
   const compiled = layer.compiled?.(path);
   const isThatType = isMap(compiled) && compiled.kind === type.compiled.kind;
   return isThatType ? (compiled as T) : loadDocument(type, layer.source(path));
+}
+
+const parsed = new WeakMap<Source, Values>();
+
+/** A file is parsed once. Each caller gets its own copy, which may end up in a recipe that a program edits. */
+function valuesIn(source: Source): Values {
+  const values = parsed.get(source) ?? parseValues(source);
+  parsed.set(source, values);
+  return structuredClone(values);
 }
 
 /** The files of several layers, where a later layer's file replaces an earlier one at the same path. */
@@ -36,6 +46,6 @@ export function layeredFiles(layers: readonly Layer[]): CatalogFiles {
     source: (path) => read(path, (layer, at) => layer.source(at)),
     document: (path, type) => read(path, (layer, at) => layerDocument(layer, at, type)),
     values: (path) =>
-      read(path, (layer, at) => (layer.compiled?.(at) as Values | undefined) ?? parseValues(layer.source(at))),
+      read(path, (layer, at) => (layer.compiled?.(at) as Values | undefined) ?? valuesIn(layer.source(at))),
   };
 }

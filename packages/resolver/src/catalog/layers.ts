@@ -48,6 +48,8 @@ export function folderLayer(root: string): Layer {
     throw refuse(root, `is not a catalog: it has none of ${CATALOG_ENTRIES.join(', ')}`);
   }
   const realRoot = realpathSync(root) + sep;
+  // A lint resolves hundreds of recipes, and each asks for the same files.
+  const isFile = new Map<string, boolean>();
   const sources = new Map<string, Source>();
 
   function read(path: string): Source {
@@ -61,7 +63,10 @@ export function folderLayer(root: string): Layer {
 
   return {
     list: (folder) => (isFolder(join(root, folder)) ? filesUnder(root, folder) : []),
-    has: (path) => sources.has(path) || (existsSync(join(root, path)) && statSync(join(root, path)).isFile()),
+    has(path) {
+      if (!isFile.has(path)) isFile.set(path, existsSync(join(root, path)) && statSync(join(root, path)).isFile());
+      return isFile.get(path) === true;
+    },
     source(path) {
       const source = sources.get(path) ?? read(path);
       sources.set(path, source);

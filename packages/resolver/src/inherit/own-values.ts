@@ -42,13 +42,9 @@ export function ownValues(
     unexplained = isEdited ? fromLeaves(unshadowed) : {};
   }
   // What the user's overlays say today is newer than the recipe.
-  const inOverlays = parts
-    .filter(({ path }) => isOwnFile(catalog, path))
-    .flatMap(settingsOf)
-    .filter(({ component }) => component === current.name);
+  const settings = parts.filter(({ path }) => isOwnFile(catalog, path)).flatMap(settingsOf);
+  const inOverlays = new Set(settings.filter(({ component }) => component === current.name).map(({ name }) => name));
   const today = mergeValues(effectiveValues(current, catalog.files), current.overrides ?? {});
-  const guessed = differences(unexplained, today).filter(
-    ({ path }) => !inOverlays.some(({ name }) => name === formatValuePath(path)),
-  );
+  const guessed = differences(unexplained, today).filter(({ path }) => !inOverlays.has(formatValuePath(path)));
   return { certain, guessed };
 }

@@ -7,6 +7,7 @@ import {
   effectiveValues,
   expectedOneOf,
   formatValuePath,
+  groupBy,
   InputError,
   isEnabled,
   leavesOf,
@@ -68,11 +69,14 @@ function explained(name: string, value: unknown, candidates: Provenance[], other
   return { name, ...winner, replaces: candidates.filter((other) => !isDeepStrictEqual(other.value, value)).reverse() };
 }
 
-function inValuesFiles(ref: ComponentRef, path: string[], { files }: Catalog): Provenance[] {
-  return valuesFilesOf(ref, files).flatMap((file) => {
-    const value = valueAt(files.values(file), ...path);
-    return value === undefined ? [] : [at(value, locateError(files.source(file), { path, message: '' }))];
-  });
+/** Gives the places at which a component's values files set a path. */
+function placesInFiles(ref: ComponentRef, { files }: Catalog): (path: string[]) => Provenance[] {
+  const read = valuesFilesOf(ref, files).map((file) => ({ source: files.source(file), values: files.values(file) }));
+  return (path) =>
+    read.flatMap(({ source, values }) => {
+      const value = valueAt(values, ...path);
+      return value === undefined ? [] : [at(value, locateError(source, { path, message: '' }))];
+    });
 }
 
 /**
@@ -87,10 +91,10 @@ export function explainComponent(catalog: Catalog, recipe: Recipe, component: st
   }
   const { parts } = withProfile(catalog, partsFor(catalog, recipe.criteria ?? {}), profileChoiceOf(recipe));
   const settings = parts.flatMap(settingsOf).filter((setting) => (setting.component ?? component) === component);
-  const inParts = (matches: (setting: PartSetting) => boolean) =>
-    settings.filter(matches).map((setting) => at(setting.value, locateSetting(catalog, setting, '')));
-  const named = (kind: PartSetting['kind'], name: string) =>
-    inParts((setting) => setting.kind === kind && setting.name === name);
+  const placeOf = (setting: PartSetting) => at(setting.value, locateSetting(catalog, setting, ''));
+  const inParts = (matches: (setting: PartSetting) => boolean) => settings.filter(matches).map(placeOf);
+  const byName = groupBy(settings, ({ kind, name }) => `${kind} ${name}`);
+  const named = (kind: PartSetting['kind'], name: string) => byName.get(`${kind} ${name}`)?.map(placeOf) ?? [];
 
   const entry = catalog.registry.get(component);
   const fields = Object.entries(REGISTRY_FIELDS).flatMap(([name, paths]) => {
@@ -104,9 +108,10 @@ export function explainComponent(catalog: Catalog, recipe: Recipe, component: st
     return [explained(name, value, candidates, inheritedFrom || (candidates.at(-1)?.file ?? ''))];
   });
 
+  const inValuesFiles = ref.valuesOrigin && placesInFiles(ref, catalog);
   const values = leavesOf(effectiveValues(ref, catalog.files)).map(({ path, value }) => {
     const name = formatValuePath(path);
-    const candidates = ref.valuesOrigin ? [...inValuesFiles(ref, path, catalog), ...named('value', name)] : [];
+    const candidates = inValuesFiles ? [...inValuesFiles(path), ...named('value', name)] : [];
     return explained(name, value, candidates, inheritedFrom);
   });
 

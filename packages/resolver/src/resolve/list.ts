@@ -1,7 +1,7 @@
 import { CRITERIA, type Criteria, type Criterion } from '@aicr/schema';
 import type { Catalog } from '../catalog/catalog.ts';
 import { declaredProfile } from './profile.ts';
-import { knownValues, partsFor, rejectUnknownValues, setCriteria, unusedCriteria } from './select.ts';
+import { applies, knownValues, overlayCriteria, partsFor, rejectUnknownValues, setCriteria } from './select.ts';
 
 export interface ListedRecipe {
   /** Each is `any` where no overlay makes a difference for it. */
@@ -12,19 +12,28 @@ export interface ListedRecipe {
 /** The combinations in which every criterion has an effect. Only the platform is left out where it could be set. */
 function combinations(catalog: Catalog, filter: Criteria): Criteria[] {
   const wanted = Object.fromEntries(setCriteria(filter));
-  const choices = new Map(CRITERIA.map((name) => [name, knownValues(catalog, name)]));
-  const vary = (query: Criteria, name: Criterion, values = choices.get(name) ?? []) =>
-    values.map((value) => ({ ...query, [name]: value }));
-  const exists = (query: Criteria) => unusedCriteria(catalog, query).length === 0;
-  const isComplete = (query: Criteria) =>
-    CRITERIA.every((name) => name === 'platform' || query[name] !== 'any' || !vary(query, name).some(exists));
+  const all = overlayCriteria(catalog);
+  const usesAll = (overlays: readonly Criteria[], query: Criteria) =>
+    setCriteria(query).every(([name, value]) => overlays.some((criteria) => criteria[name] === value));
+  const othersThan = (name: Criterion) => CRITERIA.filter((other) => other !== name);
+  const couldBeSet = (query: Criteria, name: Criterion) =>
+    query[name] === 'any' && all.some((criteria) => criteria[name] && applies(criteria, query, othersThan(name)));
 
-  let queries: Criteria[] = [{}];
-  for (const [name, known] of choices) {
-    const only = wanted[name];
-    queries = queries.flatMap((query) => vary(query, name, only ? [only] : ['any', ...known]));
+  // Each choice narrows the overlays that can apply, so a combination that does not exist is dropped early.
+  let candidates = [{ query: {} as Criteria, overlays: all }];
+  for (const name of CRITERIA) {
+    const choices = wanted[name] ? [wanted[name]] : ['any', ...knownValues(catalog, name)];
+    candidates = candidates.flatMap((earlier) =>
+      choices.flatMap((value) => {
+        const query = { ...earlier.query, [name]: value };
+        const overlays = earlier.overlays.filter((criteria) => applies(criteria, query, [name]));
+        return usesAll(overlays, query) ? [{ query, overlays }] : [];
+      }),
+    );
   }
-  return queries.filter((query) => exists(query) && isComplete(query));
+  return candidates
+    .map(({ query }) => query)
+    .filter((query) => !othersThan('platform').some((name) => couldBeSet(query, name)));
 }
 
 /** Every recipe that the catalog can resolve, or those that have the criteria in `filter`. */

@@ -36,12 +36,17 @@ export function rejectUnknownValues(catalog: Catalog, query: Criteria): void {
   if (problems.length > 0) throw new InputError(problems);
 }
 
-function matches(catalog: Catalog, query: Criteria): Placed<Overlay>[] {
-  const size = ({ document }: Placed<Overlay>) => setCriteria(document.spec.criteria).length;
-  return [...catalog.overlays.values()]
-    .filter(({ document }) => setCriteria(document.spec.criteria).every(([name, value]) => query[name] === value))
-    .sort((a, b) => size(a) - size(b) || compareText(a.document.metadata.name, b.document.metadata.name));
+/** Whether an overlay with these criteria applies to a query, going by the criteria in `names`. */
+export function applies(criteria: Criteria = {}, query: Criteria, names: readonly Criterion[] = CRITERIA): boolean {
+  return names.every((name) => !criteria[name] || criteria[name] === 'any' || criteria[name] === query[name]);
 }
+
+const matches = ({ overlays }: Catalog, query: Criteria) =>
+  [...overlays.values()].filter(({ document }) => applies(document.spec.criteria, query));
+
+const size = ({ document }: Placed<Overlay>) => setCriteria(document.spec.criteria).length;
+const generalFirst = (a: Placed<Overlay>, b: Placed<Overlay>) =>
+  size(a) - size(b) || compareText(a.document.metadata.name, b.document.metadata.name);
 
 /** The overlays and mixins that make up a query's recipe, in the order in which they apply. */
 export function selectParts(catalog: Catalog, query: Criteria): Part[] {
@@ -75,7 +80,7 @@ export function partsFor(catalog: Catalog, query: Criteria): Part[] {
     parts.add(overlay);
   }
 
-  for (const overlay of matches(catalog, query)) add(overlay, []);
+  for (const overlay of matches(catalog, query).sort(generalFirst)) add(overlay, []);
   return [...parts];
 }
 
@@ -87,7 +92,7 @@ export function unusedCriteria(catalog: Catalog, query: Criteria): [Criterion, s
   );
 }
 
-const allCriteria = ({ overlays }: Catalog): Criteria[] =>
+export const overlayCriteria = ({ overlays }: Catalog): Criteria[] =>
   [...overlays.values()].map(({ document }) => Object.fromEntries(setCriteria(document.spec.criteria)));
 
 /** Whether every criterion has an effect, or would have one if the query set more of them. */
@@ -95,7 +100,7 @@ function isPossible(catalog: Catalog, query: Criteria): boolean {
   const [name, value] = unusedCriteria(catalog, query)[0] ?? [];
   if (!name) return true;
   const given = setCriteria(query);
-  return allCriteria(catalog).some(
+  return overlayCriteria(catalog).some(
     (criteria) =>
       criteria[name] === value &&
       given.every(([other, wanted]) => (criteria[other] ?? wanted) === wanted) &&
@@ -105,7 +110,7 @@ function isPossible(catalog: Catalog, query: Criteria): boolean {
 
 /** A service whose overlays name no accelerator and no OS has not said which ones it has, so it may have any. */
 function takesAnyHardware(catalog: Catalog, { service }: Criteria): boolean {
-  const own = allCriteria(catalog).filter((criteria) => service && criteria.service === service);
+  const own = overlayCriteria(catalog).filter((criteria) => service && criteria.service === service);
   return own.length > 0 && own.every(({ accelerator, os }) => !accelerator && !os);
 }
 
@@ -125,7 +130,9 @@ function rejectImpossible(catalog: Catalog, query: Criteria): void {
     throw refuse(field, `there is no recipe for ${value} with ${others.join(', ')}${instead}`);
   }
   // Without its OS the recipe would lack what this accelerator needs.
-  const withOs = allCriteria(catalog).filter((each) => each.service === query.service && each.accelerator === value);
+  const withOs = overlayCriteria(catalog).filter(
+    (each) => each.service === query.service && each.accelerator === value,
+  );
   if (
     field === 'accelerator' &&
     withOs.length > 0 &&

@@ -20,7 +20,7 @@ export interface PartSetting {
 // Lists of manifests add up, so no later part replaces them.
 const NOT_REPLACED = new Set(['name', 'overrides', 'preManifestFiles', 'manifestFiles']);
 
-export function settingsOf(part: Part): PartSetting[] {
+function readSettings(part: Part): PartSetting[] {
   const { spec } = part.document;
   const settings: PartSetting[] = [];
   for (const [index, written] of (spec.componentRefs ?? []).entries()) {
@@ -40,31 +40,54 @@ export function settingsOf(part: Part): PartSetting[] {
   return settings;
 }
 
-/** Whether `later` takes the place of `earlier`. */
-function replaces(later: PartSetting, earlier: PartSetting): boolean {
-  if (later.kind !== earlier.kind || later.component !== earlier.component) return false;
-  if (later.kind === 'value')
-    return `${later.name}.`.startsWith(`${earlier.name}.`) || earlier.name.startsWith(`${later.name}.`);
-  if (later.kind === 'field') return later.name === earlier.name;
+/** What a setting fills, and then each map that this lies in. A later setting of any of these replaces it. */
+function slotsOf({ kind, component, name, path }: PartSetting): [own: string, ...maps: string[]] {
   // Top-level constraints merge by name, but a phase of `validation` replaces the earlier one whole.
-  const [list, phase] = later.path;
-  return list === earlier.path[0] && (list === 'validation' ? phase === earlier.path[1] : later.name === earlier.name);
+  if (kind === 'constraint') return [path[0] === 'validation' ? `phase ${path[1]}` : `constraint ${name}`];
+  const own = `${kind} ${component} ${name}`;
+  const dots = [...own.matchAll(/\\.|\./gs)].filter(([text]) => text === '.');
+  return [own, ...dots.map(({ index }) => own.slice(0, index))];
 }
+
+function indexSettings(part: Part) {
+  const settings = readSettings(part).map((setting) => ({ setting, slots: slotsOf(setting) }));
+  const at = new Map<string, PartSetting>();
+  const firstWithin = new Map<string, PartSetting>();
+  for (const { setting, slots } of settings.toReversed()) {
+    at.set(slots[0], setting).set(`${slots[0]}\n${setting.name}`, setting);
+    for (const map of slots.slice(1)) firstWithin.set(map, setting);
+  }
+  /** The setting of this part that takes the place of an earlier one, if any does. */
+  const rivalOf = ({ setting: { name }, slots }: (typeof settings)[number]) =>
+    at.get(`${slots[0]}\n${name}`) ?? firstWithin.get(slots[0]) ?? slots.map((slot) => at.get(slot)).find(Boolean);
+  return { settings, rivalOf };
+}
+
+// A lint compares the same parts for hundreds of recipes.
+const indexes = new WeakMap<Part, ReturnType<typeof indexSettings>>();
+
+function indexOf(part: Part) {
+  const index = indexes.get(part) ?? indexSettings(part);
+  indexes.set(part, index);
+  return index;
+}
+
+export const settingsOf = (part: Part): PartSetting[] => indexOf(part).settings.map(({ setting }) => setting);
 
 /** Each setting that does not reach the recipe, with the one that takes its place. */
 export function lostSettings(
   parts: readonly Part[],
   among: (part: Part) => boolean,
 ): { lost: PartSetting; winner: PartSetting }[] {
-  if (!parts.some(among)) return [];
-  const byPart = parts.map(settingsOf);
-  return byPart.flatMap((settings, index) => {
-    if (!among(parts[index] as Part)) return [];
-    const later = byPart.slice(index + 1).flat();
-    return settings.flatMap((lost) => {
-      const rivals = later.filter((setting) => replaces(setting, lost));
-      const last = rivals.filter(({ part }) => part === rivals.at(-1)?.part);
-      const winner = last.find(({ name }) => name === lost.name) ?? last[0];
+  return parts.flatMap((part, position) => {
+    if (!among(part)) return [];
+    const latestFirst = parts
+      .slice(position + 1)
+      .map(indexOf)
+      .reverse();
+    return indexOf(part).settings.flatMap((entry) => {
+      const lost = entry.setting;
+      const winner = latestFirst.find(({ rivalOf }) => rivalOf(entry))?.rivalOf(entry);
       const isKept = !winner || (winner.name === lost.name && isDeepStrictEqual(winner.value, lost.value));
       return isKept ? [] : [{ lost, winner }];
     });

@@ -1,7 +1,7 @@
 import { type FieldPath, selectorPairs, valueAt } from '@aicr/kube';
 import { duplicateErrors } from '../load/document.ts';
 import type { FieldError } from '../load/errors.ts';
-import { mergeValues, type Values } from '../yaml/values.ts';
+import { fromLeaves, type Values } from '../yaml/values.ts';
 import type { Contract, Readiness, ResourceCheck } from './definition.ts';
 
 export function hasContract({ readiness, customChecks, crds }: Contract): boolean {
@@ -26,13 +26,9 @@ export function mayBeAbsent(
 /** Those of a component's Helm values that the conditions of its contract read. They are all booleans. */
 export function conditionValues({ readiness }: Contract, values: Values): Values {
   const entries = [...(readiness?.workloads ?? []), ...(readiness?.resources ?? [])];
-  let kept: Values = {};
-  for (const path of entries.flatMap(({ condition }) => conditionPaths(condition))) {
-    const value = valueAt(values, ...path);
-    if (typeof value === 'boolean')
-      kept = mergeValues(kept, path.reduceRight<unknown>((inner, key) => ({ [key]: inner }), value) as Values);
-  }
-  return kept;
+  const paths = entries.flatMap(({ condition }) => conditionPaths(condition));
+  const leaves = paths.map((path) => ({ path, value: valueAt(values, ...path) }));
+  return fromLeaves(leaves.filter(({ value }) => typeof value === 'boolean'));
 }
 
 const conditionPaths = (condition?: string) => condition?.split(',').map((path) => path.trim().split('.')) ?? [];

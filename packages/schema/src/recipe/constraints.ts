@@ -1,7 +1,7 @@
 import type { FieldPath } from '@aicr/kube';
 import { PHASES } from '../define/constants.ts';
 import type { ComponentRef, Constraint, Recipe } from './definition.ts';
-import { enabledComponents, isEnabled } from './recipe.ts';
+import { isEnabled } from './recipe.ts';
 
 /** The name of the constraint on the Kubernetes version. */
 export const SERVER_VERSION = 'K8s.server.version';
@@ -29,9 +29,12 @@ export function ownerOf(constraint: Pick<Constraint, 'name'>, recipe: Recipe): C
   const deployment = constrainedDeployment(constraint);
   const listsIt = ({ readiness }: ComponentRef) =>
     readiness?.workloads?.some(({ kind, name }) => kind === 'Deployment' && name === deployment);
-  const among = (refs: ComponentRef[]) => refs.find(({ name }) => name === deployment) ?? refs.find(listsIt);
+  const claimants = [
+    ...recipe.componentRefs.filter(({ name }) => name === deployment),
+    ...recipe.componentRefs.filter(listsIt),
+  ];
   // The Deployment of an enabled component exists, whichever other component could also have made it.
-  return among(enabledComponents(recipe)) ?? among(recipe.componentRefs);
+  return claimants.find(isEnabled) ?? claimants[0];
 }
 
 /** The recipe with each list of constraints, in every phase, passed through `edit`. */

@@ -33,17 +33,19 @@ export function withPlainChart(ref: ComponentRef): ComponentRef {
   return plain;
 }
 
+/** `enabled` wins over the same key under `overrides`. Go AICR has a second switch there, `install`. */
+const switchOf = ({ enabled, overrides }: ComponentRef) =>
+  enabled ?? (overrides?.install === false ? false : overrides?.enabled);
+
 /** The entry with its `enabled` under `overrides`, where Go AICR and aicr 0.1 read it too. */
-export function withOneSwitch({ enabled, ...ref }: ComponentRef): ComponentRef {
-  // Go AICR has a second switch.
+export function withOneSwitch(given: ComponentRef): ComponentRef {
+  const { enabled, ...ref } = given;
   const { install, ...others } = ref.overrides ?? {};
-  if (install === false) return { ...ref, overrides: { ...others, enabled: enabled ?? false } };
-  return enabled === undefined ? ref : { ...ref, overrides: { ...ref.overrides, enabled } };
+  if (enabled === undefined && install !== false) return ref;
+  return { ...ref, overrides: { ...(install === false ? others : ref.overrides), enabled: switchOf(given) } };
 }
 
-export function isEnabled(ref: ComponentRef): boolean {
-  return String(withOneSwitch(ref).overrides?.enabled) !== 'false';
-}
+export const isEnabled = (ref: ComponentRef): boolean => String(switchOf(ref)) !== 'false';
 
 /** The name of a component's own Helm release. */
 export function releaseNameOf({ name, releaseName }: Pick<ComponentRef, 'name' | 'releaseName'>): string {

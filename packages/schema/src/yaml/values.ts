@@ -37,11 +37,18 @@ export function leavesOf(values: Values = {}, parent: readonly string[] = []): {
   );
 }
 
-/** The values that have just these leaves. */
-export function fromLeaves(leaves: readonly { path: readonly string[]; value: unknown }[]): Values {
-  return leaves
-    .map(({ path, value }) => path.reduceRight((inner, key) => ({ [key]: inner }), value) as Values)
-    .reduce(mergeValues, {});
+/** The values that have just these leaves. They merge as `mergeValues` would, each over those before it. */
+export function fromLeaves(leaves: readonly { path: readonly string[]; value: unknown }[], depth = 0): Values {
+  const endsHere = ({ path }: (typeof leaves)[number]) => path.length === depth + 1;
+  const fields = [...groupBy(leaves, ({ path }) => path[depth])].map(([key, same]) => {
+    const last = same.findLastIndex((leaf) => endsHere(leaf) && !isMap(leaf.value));
+    if (last === same.length - 1) return [key, same[last]?.value];
+    const below = same
+      .slice(last + 1)
+      .flatMap((leaf) => (endsHere(leaf) ? leavesOf(leaf.value as Values, leaf.path) : leaf));
+    return [key, fromLeaves(below, depth + 1)];
+  });
+  return Object.fromEntries(fields);
 }
 
 /** Keys as a path for `--set`. */

@@ -1,8 +1,9 @@
-import { type FieldPath, valueAt } from '@aicr/kube';
+import { isDeepStrictEqual } from 'node:util';
 import {
   type ComponentRef,
   conditionValues,
-  isMap,
+  fromLeaves,
+  leavesOf,
   mergeValues,
   RECIPE,
   type Recipe,
@@ -11,26 +12,14 @@ import {
 } from '@aicr/schema';
 import { TAINT_OVERRIDE } from '../../checks/tunings/check.ts';
 
-/** The overrides that checks read, other than switches. */
-const CHECKED_OVERRIDES: FieldPath[] = [TAINT_OVERRIDE];
-
-/** The values that are true or false. They turn components and workloads on and off, and cannot hold a secret. */
-function switchesOf(values: Values): Values {
-  const kept = Object.entries(values).map(([key, value]) => {
-    if (isMap(value)) return [key, switchesOf(value)];
-    return [key, [true, false, 'true', 'false'].some((each) => each === value) ? value : {}];
-  });
-  return Object.fromEntries(kept.filter(([, value]) => !isMap(value) || Object.keys(value).length > 0));
-}
-
+/** Checks read the taint, and the switches that turn components and workloads on and off. Neither can hold a secret. */
 function checkedOverrides(overrides: Values): Values {
-  let kept = switchesOf(overrides);
-  for (const path of CHECKED_OVERRIDES) {
-    const value = valueAt(overrides, ...path);
-    if (typeof value !== 'string') continue;
-    kept = mergeValues(kept, path.reduceRight<unknown>((inner, key) => ({ [key]: inner }), value) as Values);
-  }
-  return kept;
+  const isSwitch = (value: unknown) => [true, false, 'true', 'false'].some((each) => each === value);
+  return fromLeaves(
+    leavesOf(overrides).filter(
+      ({ path, value }) => isSwitch(value) || (typeof value === 'string' && isDeepStrictEqual(path, TAINT_OVERRIDE)),
+    ),
+  );
 }
 
 const definedFields = <T extends object>(object: T, fields: object = {}) =>
