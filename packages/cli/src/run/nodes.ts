@@ -8,7 +8,6 @@ import { openOutput } from '../print/output.ts';
 import { nodesResult } from '../print/readiness/index.ts';
 import { deadlineOf, forEachCluster, readSnapshot } from './clusters.ts';
 import { fleetInputs } from './fleet.ts';
-import { limitHeapGrowth } from './heap.ts';
 import { checkedSelector, readinessExitCode } from './readiness.ts';
 
 type Flags = FlagsOf<typeof Nodes>;
@@ -20,10 +19,7 @@ async function check(flags: Flags): Promise<NodesReport[]> {
     const { context } = await fleetInputs(flags, undefined, () => {});
     return forEachCluster(
       { ...flags, context },
-      (connection) => {
-        limitHeapGrowth(20);
-        return checkNodes(connection.reader(deadlineOf(flags)), settings);
-      },
+      (connection) => checkNodes(connection.reader(deadlineOf(flags)), settings),
       unconnectedNodesReport,
     );
   }
@@ -34,8 +30,7 @@ async function check(flags: Flags): Promise<NodesReport[]> {
 export async function runNodes(flags: Flags, version: string): Promise<ExitCode> {
   const output = openOutput(flags, VALIDATE_FORMATS);
   const startMs = Date.now();
-  // V8 refuses a code cache that was written under other flags, so the default is restored before the process ends.
-  const reports = await check(flags).finally(() => limitHeapGrowth(0));
+  const reports = await check(flags);
   await output.write(nodesResult(reports, { version, startMs, stopMs: Date.now() }));
   return readinessExitCode(reports, flags['fail-on-error']);
 }

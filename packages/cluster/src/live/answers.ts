@@ -8,6 +8,14 @@ export interface Answer {
   text: string;
 }
 
+/** Turns one successful answer into a value. */
+export interface Decoder<T> {
+  /** The text to hold on to, given what was held and what has just arrived. The default holds all of it. */
+  append?(text: string, added: string): string;
+  /** `undefined` if the answer is not what was asked for. */
+  decode(answer: Answer): T | undefined;
+}
+
 /** The body that the API server gives with a failure. */
 export interface Status {
   kind?: string;

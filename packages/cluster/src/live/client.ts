@@ -7,9 +7,9 @@ import type { Credential, Credentials } from '../config/renewable.ts';
 import { type HttpResponse, RefusedError } from '../http/channel.ts';
 import { DialError, explain } from '../http/dial.ts';
 import type { Transport } from '../http/transport.ts';
-import { parseObject } from '../json.ts';
+import { parseExpected } from '../json.ts';
 import { ClusterError } from '../reader.ts';
-import { type Answer, refusalOf, unexpectedAnswer } from './answers.ts';
+import { type Answer, type Decoder, refusalOf, unexpectedAnswer } from './answers.ts';
 import { type Failure, failureOfStatus, MAX_WAIT_MS, retryAfterMs, retryDelayMs } from './retry.ts';
 
 export interface Call {
@@ -45,6 +45,8 @@ type Outcome<T> = { value: T } | { error: ClusterError; failure: Failure; renewe
 const WATCHES_PER_CONNECTION = 80;
 /** Just under the longest string that V8 can make. */
 const MAX_ANSWER_BYTES = 500 * 1024 * 1024;
+/** A stream hands over megabytes at once, and a string of that size is freed only by a full collection. */
+const PIECE_BYTES = 32 * 1024;
 const GUNZIP_OPTIONS = { chunkSize: 64 * 1024 };
 
 function queryString(query: Call['query'] = {}): string {
@@ -53,7 +55,11 @@ function queryString(query: Call['query'] = {}): string {
 }
 
 /** Decodes as it reads: buffers that are held to the end of a large answer are freed only by a full collection. */
-async function readAnswer({ status, headers, body }: HttpResponse, onProgress: () => void): Promise<Answer> {
+async function readAnswer(
+  { status, headers, body }: HttpResponse,
+  onProgress: () => void,
+  append = (text: string, added: string) => text + added,
+): Promise<Answer> {
   const plain: AsyncIterable<Buffer> =
     headers['content-encoding'] === 'gzip' ? pipeline(body, createGunzip(GUNZIP_OPTIONS), () => {}) : body;
   const decoder = new StringDecoder();
@@ -62,7 +68,8 @@ async function readAnswer({ status, headers, body }: HttpResponse, onProgress: (
   for await (const chunk of plain) {
     size += chunk.length;
     if (size > MAX_ANSWER_BYTES) throw new ClusterError('api-error', 'the answer is larger than the limit of 500 MiB');
-    text += decoder.write(chunk);
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES)
+      text = append(text, decoder.write(chunk.subarray(start, start + PIECE_BYTES)));
     onProgress();
   }
   return { status, headers, text: text + decoder.end() };
@@ -97,21 +104,25 @@ export class Client {
 
   /** The answer's JSON, provided that `isExpected` recognises it. */
   json<T extends object>(call: Call, isExpected: (body: Partial<T>) => boolean): Promise<T> {
-    return this.#retrying(call, ({ text }) => {
-      const body = parseObject<T>(text);
-      return body && isExpected(body) ? body : undefined;
-    });
+    return this.read(call, () => ({ decode: ({ text }) => parseExpected(text, isExpected) }));
+  }
+
+  /** Each attempt gets a new decoder. */
+  read<T>(call: Call, newDecoder: () => Decoder<T>): Promise<T> {
+    return this.#retrying(call, newDecoder);
   }
 
   text(call: Call): Promise<string> {
-    return this.#retrying(call, ({ text, headers }) => (headers['content-type']?.includes('html') ? undefined : text));
+    return this.read(call, () => ({
+      decode: ({ text, headers }) => (headers['content-type']?.includes('html') ? undefined : text),
+    }));
   }
 
   async stream(call: Call, stream: Stream): Promise<void> {
-    await this.#retrying(call, () => true, stream);
+    await this.#retrying(call, () => ({ decode: () => true }), stream);
   }
 
-  async #retrying<T>(call: Call, decode: (answer: Answer) => T | undefined, stream?: Stream): Promise<T> {
+  async #retrying<T>(call: Call, newDecoder: () => Decoder<T>, stream?: Stream): Promise<T> {
     let waitedMs = 0;
     let mayRenew = true;
     let previous: ClusterError | undefined;
@@ -120,7 +131,7 @@ export class Client {
     if (heldMs > 0) await pause(heldMs, call.signals);
     else if (!isWrite) this.#notBefore.delete(call.path);
     for (let attempts = 1; ; attempts++) {
-      const outcome = await this.#attempt(call, decode, mayRenew, stream);
+      const outcome = await this.#attempt(call, newDecoder(), mayRenew, stream);
       if ('value' in outcome) return outcome.value;
       if (isAborted(call.signals)) {
         const earlier = previous ? `, after ${previous.message.slice(`cannot ${call.action}: `.length)}` : '';
@@ -144,7 +155,7 @@ export class Client {
 
   async #attempt<T>(
     call: Call,
-    decode: (answer: Answer) => T | undefined,
+    { append, decode }: Decoder<T>,
     mayRenew: boolean,
     stream: Stream | undefined,
   ): Promise<Outcome<T>> {
@@ -159,7 +170,7 @@ export class Client {
     try {
       abandon.signal.throwIfAborted();
       const credential = await Promise.race([credentials.get(), abandoned]);
-      const answer = await Promise.race([this.#exchange(call, credential, abandon, stream), abandoned]);
+      const answer = await Promise.race([this.#exchange(call, credential, abandon, { append, stream }), abandoned]);
       if (answer.status >= 300) {
         const renewed =
           answer.status === 401 && mayRenew && (await Promise.race([credentials.renew(credential), abandoned]));
@@ -185,7 +196,12 @@ export class Client {
     return lane;
   }
 
-  async #exchange(call: Call, credential: Credential, abandon: AbortController, stream?: Stream): Promise<Answer> {
+  async #exchange(
+    call: Call,
+    credential: Credential,
+    abandon: AbortController,
+    { append, stream }: { append: Decoder<unknown>['append']; stream: Stream | undefined },
+  ): Promise<Answer> {
     const { pathPrefix, gzip, timeoutMs } = this.#options;
     const lane = this.#laneFor(stream !== undefined);
     const { transport } = lane;
@@ -209,7 +225,7 @@ export class Client {
     if (stream) lane.watches++;
     try {
       const response = await transport.send(request, credential.tls, abandon.signal);
-      if (!stream || response.status >= 300) return await readAnswer(response, () => timer.refresh());
+      if (!stream || response.status >= 300) return await readAnswer(response, () => timer.refresh(), append);
       clearTimeout(timer);
       timer = giveUpAfter(stream.lifetimeMs);
       await stream.consume(response.body);

@@ -2,6 +2,7 @@ import type { KubeObject } from '@aicr/kube';
 import { ClusterError, type ListOptions, type Resource } from '../reader.ts';
 import { apiVersionOf, findBuiltin } from '../resources.ts';
 import type { Client } from './client.ts';
+import { listDecoder } from './items.ts';
 import { locate } from './paths.ts';
 
 export interface Page {
@@ -15,6 +16,8 @@ export interface Query extends ListOptions {
   resource: Resource;
   /** A resource version. The API server may then answer from its cache, once that has caught up with it. */
   notOlderThan?: string;
+  /** Runs on each object as it arrives. It must not throw. */
+  slim?: (object: KubeObject) => KubeObject;
   signals: readonly AbortSignal[];
 }
 
@@ -32,8 +35,22 @@ function isPageOf({ resource, metadataOnly }: Query, { apiVersion, kind, items }
   return items === null || (Array.isArray(items) && items.every((item) => typeof item?.metadata?.name === 'string'));
 }
 
-export async function fetchPage(client: Client, query: Query, limit: number, token?: string): Promise<Page> {
-  const { resource, namespace, labelSelector, fieldSelector, metadataOnly, notOlderThan, signals } = query;
+export async function fetchPage(
+  client: Client,
+  query: Query,
+  limit: number | undefined,
+  token?: string,
+): Promise<Page> {
+  const {
+    resource,
+    namespace,
+    labelSelector,
+    fieldSelector,
+    metadataOnly,
+    notOlderThan,
+    slim = (object) => object,
+    signals,
+  } = query;
   const from = token
     ? { continue: token }
     : notOlderThan && { resourceVersion: notOlderThan, resourceVersionMatch: 'NotOlderThan' };
@@ -43,7 +60,7 @@ export async function fetchPage(client: Client, query: Query, limit: number, tok
     ...(metadataOnly && { headers: acceptMetadata('PartialObjectMetadataList') }),
     signals,
   };
-  const page = await client.json<Page>(call, (body) => isPageOf(query, body));
+  const page = await client.read(call, () => listDecoder<KubeObject, Page>((body) => isPageOf(query, body), slim));
   // A list's metadata is optional in the API's schema, and stand-ins for an API server leave it out.
   return { ...page, metadata: page.metadata ?? {} };
 }
@@ -52,7 +69,7 @@ export async function fetchPage(client: Client, query: Query, limit: number, tok
 export async function fetchAll<T>(
   client: Client,
   query: Query,
-  limit: number,
+  limit: number | undefined,
   transform: (object: KubeObject) => T,
 ): Promise<{ items: T[]; resourceVersion: string | undefined }> {
   let items: T[] = [];

@@ -12,8 +12,6 @@ import { locate } from './paths.ts';
 /** Of each kind. An ordinary cluster fits, and on a huge one the page that is thrown away is small. */
 const PREFETCH_LIMIT = 150;
 const PAGE_LIMIT = 500;
-/** A node can be 25 KB, and a page is in memory several times over while it is parsed. */
-const NODE_PAGE_LIMIT = 200;
 const METADATA_PAGE_LIMIT = 2000;
 
 function isAbsence(error: unknown, resource: Resource): boolean {
@@ -23,14 +21,16 @@ function isAbsence(error: unknown, resource: Resource): boolean {
 }
 
 /** A Reader keeps every object that it lists, and these fields can be most of one. */
-function withoutBulk(resource: Resource, object: KubeObject): KubeObject {
-  const { metadata, status } = object as { metadata: { managedFields?: unknown }; status?: { images?: unknown } };
-  delete metadata.managedFields;
-  if (kindKey(resource) !== 'Node') return object;
-  delete status?.images;
-  delete object.metadata.annotations?.['nfd.node.kubernetes.io/feature-labels'];
-  return object;
-}
+const withoutBulk =
+  (resource: Resource) =>
+  (object: KubeObject): KubeObject => {
+    const { metadata, status } = object as { metadata: { managedFields?: unknown }; status?: { images?: unknown } };
+    delete metadata.managedFields;
+    if (kindKey(resource) !== 'Node') return object;
+    delete status?.images;
+    delete object.metadata.annotations?.['nfd.node.kubernetes.io/feature-labels'];
+    return object;
+  };
 
 function newestVersion(objects: readonly KubeObject[]): string | undefined {
   const versions = objects.map(({ metadata }) => metadata.resourceVersion ?? '').filter((text) => /^\d+$/.test(text));
@@ -58,7 +58,11 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
     namespace?: string,
   ): Promise<ObjectIndex | undefined> {
     try {
-      const page = await fetchPage(client, { resource, namespace, signals }, PREFETCH_LIMIT + expected);
+      const page = await fetchPage(
+        client,
+        { resource, namespace, slim: withoutBulk(resource), signals },
+        PREFETCH_LIMIT + expected,
+      );
       if (kindKey(resource) === 'Node') nodeVersion = newestVersion(page.items ?? []);
       return page.metadata.continue ? undefined : new ObjectIndex(page.items ?? []);
     } catch (error) {
@@ -124,13 +128,13 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
       return memo.once(key, async () => {
         const index = fieldSelector ? undefined : await prefetchedFor(resource, scope);
         if (index) return index.list({ ...options, namespace: scope }) as T[];
-        const isNode = kindKey(resource) === 'Node';
-        const wholeLimit = isNode ? NODE_PAGE_LIMIT : PAGE_LIMIT;
-        const limit = metadataOnly ? METADATA_PAGE_LIMIT : wholeLimit;
-        const notOlderThan = isNode && labelSelector ? nodeVersion : undefined;
+        const notOlderThan = kindKey(resource) === 'Node' && labelSelector ? nodeVersion : undefined;
+        const pageLimit = metadataOnly ? METADATA_PAGE_LIMIT : PAGE_LIMIT;
+        // Before Kubernetes 1.34, the cache answers only a list that has no pages.
+        const limit = notOlderThan ? undefined : pageLimit;
         return whereServed(resource, async (served) => {
-          const query = { ...options, resource: served, notOlderThan, signals };
-          return (await fetchAll(client, query, limit, (object) => withoutBulk(served, object) as T)).items;
+          const query = { ...options, resource: served, notOlderThan, slim: withoutBulk(served), signals };
+          return (await fetchAll(client, query, limit, (object) => object as T)).items;
         });
       });
     },
