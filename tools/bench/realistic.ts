@@ -83,7 +83,7 @@ export function realSizedNode(node: NodeShaped): Manifest {
   const { labels, annotations } = node.metadata;
   const metadata = {
     ...node.metadata,
-    labels: { ...Object.fromEntries(features), ...labels },
+    labels: { ...Object.fromEntries(features), 'feature.node.kubernetes.io/kernel-version.major': '6', ...labels },
     annotations: {
       'nfd.node.kubernetes.io/feature-labels': features.map(([key]) => key?.split('/')[1]).join(),
       ...annotations,

@@ -1,7 +1,15 @@
 export { hasPluginGpus, usesDra } from './devices.ts';
 export { notReadyFault } from './health.ts';
 export { CORDONED, GPU_NODE_FIELDS, gpuFaults, type JudgeOptions, judgeGpuNodes } from './judge.ts';
-export { gpuNodeSelectors, hasGpuLabel, INSTANCE_TYPE, isGpuNode, poolOf, productOf } from './markers.ts';
+export {
+  gpuNodeSelectors,
+  hasGpuLabel,
+  INSTANCE_TYPE,
+  isGpuNode,
+  poolOf,
+  productOf,
+  unmarkedNodeSelectors,
+} from './markers.ts';
 export { driverUpgradePolicy, hasOperandLabels, isOptedOut, OPERAND_PREFIX } from './operator.ts';
 export type { GpuNodeResult, NodeReason, NodeStatus, NodeVerdict } from './result.ts';
 export { publishedDevices, RESOURCE_SLICE_FIELDS, type ResourceSlice, slicesByNode } from './slices.ts';

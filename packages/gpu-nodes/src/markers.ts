@@ -74,6 +74,27 @@ export function gpuNodeSelectors(): string[] {
   return [`${GPU_PRESENT}=true`, ...selectors.slice(1)];
 }
 
+/** Feature discovery writes it on every node that it has looked at. */
+const NFD_KERNEL = 'feature.node.kubernetes.io/kernel-version.major';
+
+/** EKS managed node groups get no label for their GPUs. Not every family has every size. */
+const EC2_GPU_TYPES = ['g4dn', 'g5', 'g5g', 'g6', 'gr6', 'g6e', 'g6f', 'g7', 'g7e', 'p3', 'p3dn'].flatMap((family) =>
+  ['large', 'metal', ...['', 2, 4, 8, 12, 16, 24, 48].map((size) => `${size}xlarge`)].map(
+    (size) => `${family}.${size}`,
+  ),
+);
+
+/**
+ * Label selectors for the nodes with no marker that may yet have GPUs, which only their capacity can show: those of a type that
+ * has GPUs or that a GPU node has, and those of no stated type that feature discovery has not looked at.
+ */
+export function unmarkedNodeSelectors(gpuNodes: readonly Node[]): string[] {
+  const types = new Set([...EC2_GPU_TYPES, ...gpuNodes.flatMap((node) => labelsOf(node)[INSTANCE_TYPE] || [])]);
+  return [[marker(INSTANCE_TYPE, ...types)], [INSTANCE_TYPE, NFD_KERNEL].map((key) => negated(marker(key)))].map(
+    (wanted) => formatLabelSelector({ matchExpressions: [...wanted, ...MARKERS.map(negated)] }),
+  );
+}
+
 /** Passthrough and vGPU resources are named after the device, in capitals. Other lower-case names are SR-IOV functions. */
 export const isGpuResource = (name: string) => /^nvidia\.com\/(p?gpu(\.shared)?$|mig-|(?!.*NVSWITCH)[A-Z])/.test(name);
 

@@ -98,10 +98,43 @@ describe('gpuNodesReady', () => {
     ['alone', [], false],
     ['beside one that has only its instance type', [{ 'node.kubernetes.io/instance-type': 'p5.48xlarge' }], false],
     ['beside a labelled one, if every node is at hand', [GPU], true],
+    ['beside a labelled one, in a large cluster', [GPU], false],
   ])('finds a GPU node that has no label %s', async (_where, others, prefersWholeList) => {
     const nodes = [aNode('bare', { labels: {}, gpus: 7 }), ...others.map((labels) => aNode('n', { labels }))];
     const report = await checkNodes({ ...readerOf(nodes), prefersWholeList: async () => prefersWholeList });
     expect(report).toMatchObject({ status: 'not-ready', summary: { nodes: nodes.length, notReady: 1 } });
+  });
+
+  const TYPE = 'node.kubernetes.io/instance-type';
+  const SURVEYED = { 'feature.node.kubernetes.io/kernel-version.major': '6' };
+  const inLargeCluster = (nodes) => ({ ...readerOf(nodes), prefersWholeList: async () => false });
+
+  it.each([
+    ['an EC2 type with GPUs', { [TYPE]: 'g6e.48xlarge' }],
+    ['the type of a labelled node', { [TYPE]: 'k3s', ...SURVEYED }],
+  ])('finds a GPU node with no label by %s', async (_what, labels) => {
+    const reportWith = (gpus) =>
+      checkNodes(inLargeCluster([aNode('n', labelled({ [TYPE]: 'k3s' })), aNode('bare', { labels, gpus })]));
+    expect(await reportWith(7)).toMatchObject({ status: 'not-ready', summary: { nodes: 2, notReady: 1 } });
+    expect(await reportWith(8)).toMatchObject({ status: 'ready', summary: { nodes: 2 } });
+  });
+
+  it('downloads no node of a large cluster that its type or feature discovery shows to have no GPU', async () => {
+    const cpuNode = (name, labels) => ({ kind: 'Node', metadata: { name, labels } });
+    const reader = inLargeCluster([
+      aNode('n'),
+      cpuNode('cloud', { [TYPE]: 'm5.large' }),
+      cpuNode('surveyed', SURVEYED),
+      cpuNode('unknown', {}),
+    ]);
+    const downloaded = [];
+    const list = async (...query) => {
+      const objects = await reader.list(...query);
+      downloaded.push(...objects.map(({ metadata }) => metadata.name));
+      return objects;
+    };
+    expect(await checkNodes({ ...reader, list })).toMatchObject({ status: 'ready', summary: { nodes: 1 } });
+    expect(downloaded).toEqual(['n', 'unknown']);
   });
 });
 

@@ -6,6 +6,7 @@ import {
   isGpuNode,
   RESOURCE_SLICE_FIELDS,
   type ResourceSlice,
+  unmarkedNodeSelectors,
 } from '@aicr/gpu-nodes';
 import type { Node } from '@aicr/kube';
 
@@ -26,18 +27,22 @@ export async function listNodes(
 }
 
 /**
- * In a large cluster the API server picks the GPU nodes by their labels, so other nodes cost nothing. A device plugin that
- * runs alone writes no label. So all nodes are read if that finds none, or one that only its instance type gives away.
+ * In a large cluster the API server picks the nodes that can have GPUs, so the others cost nothing. A device plugin that
+ * runs alone writes no label. So all nodes are read if no label marks one, or if only its instance type gives one away.
  */
 async function listGpuNodes(reader: Reader, selector = ''): Promise<Node[]> {
-  const amongAll = async () => (await listNodes(reader, { labelSelector: selector })).filter(isGpuNode);
-  if (await reader.prefersWholeList?.(RESOURCES.Node, NODE_READ)) return amongAll();
-  const lists = gpuNodeSelectors().map((marker) =>
-    listNodes(reader, { labelSelector: selector.trim() ? `${marker},${selector}` : marker }),
-  );
+  async function among(...selectors: string[]): Promise<Node[]> {
+    const lists = selectors.map((each) =>
+      listNodes(reader, { labelSelector: [each, selector].filter((part) => part.trim()).join() }),
+    );
+    return (await Promise.all(lists)).flat().filter(isGpuNode);
+  }
+  if (await reader.prefersWholeList?.(RESOURCES.Node, NODE_READ)) return among('');
+  const marked = await among(...gpuNodeSelectors());
+  if (marked.length === 0 || !marked.every(hasGpuLabel)) return among('');
+  const nodes = [...marked, ...(await among(...unmarkedNodeSelectors(marked)))];
   // The lists are not taken at one moment, so a node that was just labelled can be in two of them.
-  const labelled = [...new Map((await Promise.all(lists)).flat().map((node) => [node.metadata.name, node])).values()];
-  return labelled.length > 0 && labelled.every(hasGpuLabel) ? labelled : amongAll();
+  return [...new Map(nodes.map((node) => [node.metadata.name, node])).values()];
 }
 
 /** `undefined` if the cluster does not serve DRA. */
