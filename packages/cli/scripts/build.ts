@@ -27,6 +27,8 @@ async function bundle(entry: string): Promise<string> {
       },
     },
     plugins: [lateBuiltIns, lateHelp],
+    // client-node's kubeconfig module imports a class for every API type, and aicr uses none of them.
+    treeshake: { moduleSideEffects: (id) => (/client-node.dist.gen/.test(id) ? false : undefined) },
     write: false,
     output: {
       format: 'cjs',
