@@ -52,7 +52,7 @@ export function buildBundle(recipe: Recipe, catalog: CatalogView, options: Bundl
   files
     .set('recipe.yaml', recipeText)
     .set(BUNDLE_INFO_FILE, toYaml(bundleInfo(recipe, recipeText, plan, rendering, options)))
-    .set('README.md', readme(options.deployer, rendering, guide.components))
+    .set('README.md', readme(options.deployer, rendering, guide.components, recipe))
     .set(CHECKSUMS_FILE, formatChecksums(files));
   return {
     deployer: options.deployer,

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { aicr, folderWith } from './helpers.ts';
 
@@ -25,6 +27,7 @@ it('refuses to bundle when --data is forgotten, or has an edit that the recipe l
     ),
   );
   expect(given.code).toBe(0);
+  expect(readFileSync(join(cwd, 'b0/README.md'), 'utf8')).toContain('--to . --data ');
   expect(forgotten).toMatchObject({ code: 2, stderr: expect.stringContaining('pass --data') });
   expect(edited).toMatchObject({ code: 2, stderr: expect.stringContaining('overlays/site.yaml') });
 });

@@ -1,5 +1,5 @@
 import { escapeMarkdown } from '@aicr/report';
-import type { Deployer } from '@aicr/schema';
+import type { Deployer, Recipe } from '@aicr/schema';
 import type { Placement, Rendering } from '../deployers/renderer.ts';
 
 function row({ release: { name, namespace, version, chart, upgradesCrds }, folder }: Placement): string {
@@ -8,7 +8,13 @@ function row({ release: { name, namespace, version, chart, upgradesCrds }, folde
   return `| [${name}](${folder}/) | ${cells.join(' | ')} |`;
 }
 
-export function readme(deployer: Deployer, { usage, placements }: Rendering, withSteps: readonly string[]): string {
+export function readme(
+  deployer: Deployer,
+  { usage, placements }: Rendering,
+  withSteps: readonly string[],
+  recipe: Recipe,
+): string {
+  const data = recipe.metadata?.dataFiles ? ' --data path/to/my-catalog' : '';
   const steps = withSteps.length > 0 ? `\n\n[UPGRADING.md](UPGRADING.md) has steps for ${withSteps.join(', ')}.` : '';
   return `# aicr bundle for ${deployer}
 
@@ -18,7 +24,7 @@ again. Edits to its files, other than to a \`cluster-values.yaml\`, are not kept
 ## Before an upgrade
 
 \`\`\`sh
-aicr upgrade-check --context my-cluster --from cluster --to .
+aicr upgrade-check --context my-cluster --from cluster --to .${data}
 \`\`\`${steps}
 
 ## Deploy
