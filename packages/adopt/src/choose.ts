@@ -1,6 +1,6 @@
 import { ClusterError } from '@aicr/cluster';
 import { describeOrigin, helmNameOf, type Install, identify, type Release } from '@aicr/inventory';
-import { type CatalogView, InputError, nearMiss, optionName, summarise } from '@aicr/schema';
+import { type CatalogView, didYouMean, InputError, optionName, summarise } from '@aicr/schema';
 
 /** A release as `--include` takes it. */
 export const addressOf = (release: Release) =>
@@ -11,11 +11,8 @@ function releaseNamed(text: string, releases: readonly Release[]): Release {
   const [release] = matches;
   const refuse = (message: string) => new InputError([{ field: 'include', message }]);
   if (!release) {
-    const meant = nearMiss(
-      text,
-      releases.flatMap((each) => [helmNameOf(each), addressOf(each)]),
-    );
-    throw refuse(`the cluster has no release "${text}"${meant ? `; did you mean ${meant}?` : ''}`);
+    const names = releases.flatMap((each) => [helmNameOf(each), addressOf(each)]);
+    throw refuse(`the cluster has no release "${text}"${didYouMean(text, names)}`);
   }
   if (matches.length > 1)
     throw refuse(`"${text}" names several releases; expected one of ${summarise(matches.map(addressOf))}`);

@@ -8,6 +8,7 @@ import {
   hasUpstream,
   type RegistryEntry,
   sameVersion,
+  withScheme,
 } from '@aicr/schema';
 import { contractOf, type Surroundings } from './contract.ts';
 
@@ -67,8 +68,7 @@ function chartOf(
   }
   const assumed =
     chart === (entry?.helm?.defaultChart || name) ? resolved?.source || entry?.helm?.defaultRepository : undefined;
-  // Argo CD writes an OCI repository with no scheme.
-  const source = recorded && !recorded.includes('://') ? `oci://${recorded}` : (recorded ?? assumed);
+  const source = recorded ? withScheme(recorded) : assumed;
   if (!source)
     notes.push(`could not tell the repository of ${name}'s chart, ${chart}; set its source before you bundle`);
   return { ...identity, source };

@@ -1,4 +1,4 @@
-import { BUNDLE_INFO_FILE, type CatalogView, type Deployer, type Recipe, toYaml } from '@aicr/schema';
+import { BUNDLE_INFO_FILE, type CatalogView, CHECKSUMS_FILE, type Deployer, type Recipe, toYaml } from '@aicr/schema';
 import { bundleInfo } from './bundle-info.ts';
 import { renderArgocd } from './deployers/argocd.ts';
 import { renderArgocdHelm } from './deployers/argocd-helm.ts';
@@ -9,7 +9,7 @@ import { renderHelmfile } from './deployers/helmfile.ts';
 import type { Renderer } from './deployers/renderer.ts';
 import { readme } from './notes/readme.ts';
 import { upgradingGuide } from './notes/upgrading.ts';
-import { CHECKSUMS_FILE, formatChecksums } from './output/checksums.ts';
+import { formatChecksums } from './output/checksums.ts';
 import { type PlanOptions, planRecipe } from './plan.ts';
 import type { Files, Release } from './release.ts';
 

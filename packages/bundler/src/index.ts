@@ -1,5 +1,5 @@
 export { type Bundle, type BundleOptions, buildBundle } from './bundle.ts';
-export { CHECKSUMS_FILE, formatChecksums } from './output/checksums.ts';
+export { formatChecksums } from './output/checksums.ts';
 export { type WriteOptions, writeBundle } from './output/write.ts';
 export { bundleArtifact, releasesOf, uncopiedValuesNotes } from './rebundle.ts';
 export type { Release } from './release.ts';

@@ -13,7 +13,7 @@ export {
   type ObjectPair,
 } from './compare/objects.ts';
 export { isEmpty, sameWhenStored } from './compare/stored-form.ts';
-export { unlistedValues, withoutValues } from './compare/values.ts';
+export { unlistedValues } from './compare/values.ts';
 export {
   type ChartDescription,
   type ChartSource,

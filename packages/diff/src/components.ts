@@ -1,19 +1,24 @@
 import { type ChartObject, type Mask, matchObjects, parseRender, secretMask } from '@aicr/charts';
 import type { Install } from '@aicr/inventory';
-import { collectProblems, diffValues, HIDDEN_VALUE, MASKED, mapScalars, sameVersion } from '@aicr/schema';
+import {
+  collectProblems,
+  diffValues,
+  HIDDEN_VALUE,
+  MASKED,
+  mapScalars,
+  plainRepository,
+  sameVersion,
+} from '@aicr/schema';
 import { changesOf, diffManifests, type RenderedMove } from '@aicr/upgrade-check';
 import { type ComponentDiff, type FieldDiff, type ObjectDiff, shown } from './report.ts';
 
 const INSTALL_FIELDS = ['chart', 'source', 'namespace', 'releaseName', 'deployer'] as const;
 
-/** Argo CD writes an OCI repository with no scheme. */
-const plain = (text: string) => text.replace(/^oci:\/\/|\/+$/g, '');
-
 /** A field that one side does not state is not compared. */
 function installChanges(source: Install, target: Install): FieldDiff[] {
   return INSTALL_FIELDS.flatMap((path) => {
     const [from, to] = [source[path], target[path]];
-    return from && to && plain(from) !== plain(to) ? [{ path, from, to }] : [];
+    return from && to && plainRepository(from) !== plainRepository(to) ? [{ path, from, to }] : [];
   });
 }
 

@@ -1,5 +1,5 @@
 export type { Block, Document, GridGroup, Item, Section, Text, Tone } from './document.ts';
-export { code, link, list, paragraph, prose, section, table, textOf } from './document.ts';
+export { code, link, list, paragraph, prose, section, shortened, table, textOf } from './document.ts';
 export { chooseFormat, type Format, type Result, render } from './formats.ts';
 export { guidanceBlocks, type RecordGuidance } from './guidance.ts';
 export { toLivePage } from './writers/html/live-page.ts';

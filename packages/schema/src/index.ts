@@ -1,5 +1,6 @@
 export { mapConcurrent } from './async/concurrent.ts';
 export { type Artifact, BUNDLE_INFO_FILE, deployerOf, isFolder, readArtifact } from './bundle/artifact.ts';
+export { CHECKSUMS_FILE, digestsIn } from './bundle/checksums.ts';
 export type { BundleInfo } from './bundle/definition.ts';
 export {
   COMPONENT_VERSION_ANNOTATION,
@@ -40,7 +41,6 @@ export {
   FOREIGN_DEPLOYERS,
   isRunByHand,
   isWorkloadKind,
-  OWN_RECIPE_VERSION,
   PHASES,
   type Phase,
   WORKLOAD_KINDS,
@@ -92,12 +92,14 @@ export {
   enabledComponents,
   isEnabled,
   isManifestOnly,
+  manifestPathsOf,
   RECIPE,
   recipeApiVersion,
   releaseNameOf,
   withOneSwitch,
   withPlainChart,
 } from './recipe/recipe.ts';
+export { plainRepository, withScheme } from './recipe/repository.ts';
 export {
   baseValuesPath,
   catalogValues,
@@ -110,7 +112,7 @@ export { CLUSTER_SNAPSHOT, failedReads } from './snapshot/snapshot.ts';
 export { type FieldStep, isCredential, MASKED, mapScalars, maskedValue } from './text/credentials.ts';
 export { formatDuration, parseDurationMs } from './text/duration.ts';
 export { type OptionSpelling, optionName, spellOptionsWith } from './text/options.ts';
-export { expectedOneOf, nearMiss } from './text/spelling.ts';
+export { didYouMean, expectedOneOf, nearMiss } from './text/spelling.ts';
 export {
   compareText,
   escapeControls,
@@ -185,7 +187,7 @@ export {
 } from './validators/validators.ts';
 export { locate, locateError } from './yaml/locate.ts';
 export { parseChartYaml, parseValues, parseYaml, parseYamlStream } from './yaml/parse.ts';
-export { typedValue, updateAt } from './yaml/set.ts';
+export { typedValue, updateAt, withoutValues } from './yaml/set.ts';
 export {
   canonicalJson,
   formatValuePath,

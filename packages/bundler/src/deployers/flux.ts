@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { parsePath } from '@aicr/kube';
-import { InputError, optionName, summarise, toYaml, updateAt, type Values } from '@aicr/schema';
+import { InputError, optionName, summarise, toYaml, updateAt, type Values, withoutValues } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files, Release } from '../release.ts';
 import { listsAround } from '../values/integers.ts';
-import { outerPath, withoutPath } from '../values/path.ts';
+import { outerPath } from '../values/path.ts';
 import { withErrorPrefix } from '../values/set.ts';
 import { DOWNGRADE_POLICY_FILE, downgradePolicy, versionAnnotations } from './downgrade-policy.ts';
 import { FLUX_SYSTEM, fluxObject, gitRepository, helmRepository, OWN_SOURCE } from './flux-sources.ts';
@@ -86,7 +86,10 @@ function place(release: Release, git: GitLocation): Placement {
     install: { createNamespace: release.createsNamespace, ...action(false) },
     upgrade: action('disabled'),
     valuesFrom: source?.valuesFrom,
-    values: integers.map(({ path }) => outerPath(path)).reduce(withoutPath, inlineValues(release)),
+    values: withoutValues(
+      inlineValues(release),
+      integers.map(({ path }) => outerPath(path)),
+    ),
   };
   const annotations = { ...NO_SUBSTITUTION, ...versionAnnotations(release) };
   const files: Files = chart.kind === 'generated' ? guardedChart(chart) : new Map();

@@ -1,14 +1,11 @@
-import { compareText, groupBy } from '@aicr/schema';
+import { compareText, digestsIn } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files } from '../release.ts';
-
-export const CHECKSUMS_FILE = 'checksums.txt';
 
 /** Starts checksums.txt while a folder is changed file by file. lib.sh refuses to deploy such a folder. */
 const INCOMPLETE = '# incomplete: aicr is writing this bundle, or was interrupted. Run aicr bundle again.\n';
 
 export interface Checksums {
-  /** By path. A file of an incomplete bundle may be the old or the new one. */
   digests: Map<string, string[]>;
   incomplete: boolean;
 }
@@ -26,7 +23,5 @@ export function interimChecksums({ digests }: Checksums, next: Files): string {
 }
 
 export function parseChecksums(text: string): Checksums {
-  const lines = groupBy(text.matchAll(/^([0-9a-f]{64}) {2}(.+)$/gm), ([, , path = '']) => path);
-  const digests = new Map([...lines].map(([path, each]) => [path, each.map(([, digest = '']) => digest)]));
-  return { digests, incomplete: text.startsWith(INCOMPLETE) };
+  return { digests: digestsIn(text), incomplete: text.startsWith(INCOMPLETE) };
 }

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKSUMS_FILE } from './checksums.ts';
+import { CHECKSUMS_FILE } from '@aicr/schema';
 import { type Contents, isClusterValues, keptModes } from './keep.ts';
 import { SET_ASIDE } from './lock.ts';
 import { foldersOf, type Survey } from './survey.ts';

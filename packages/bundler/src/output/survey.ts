@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { BUNDLE_INFO_FILE } from '@aicr/schema';
+import { BUNDLE_INFO_FILE, CHECKSUMS_FILE } from '@aicr/schema';
 import { sha256 } from '../digest.ts';
 import type { Files } from '../release.ts';
-import { CHECKSUMS_FILE, type Checksums, parseChecksums } from './checksums.ts';
+import { type Checksums, parseChecksums } from './checksums.ts';
 import { isWorkFolder } from './lock.ts';
 
 export interface OwnedFile {

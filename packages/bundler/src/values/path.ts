@@ -1,13 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FieldPath } from '@aicr/kube';
-import { isMap, type Values } from '@aicr/schema';
-
-/** A copy of `values` without the value at a path of keys. */
-export function withoutPath(values: Values, [key = '', ...rest]: FieldPath): Values {
-  const { [key]: inner, ...others } = values;
-  if (rest.length === 0) return others;
-  return isMap(inner) ? { ...values, [key]: withoutPath(inner, rest) } : values;
-}
 
 /** The path as far as its first list. Values are merged down to there, and a list is replaced whole. */
 export function outerPath(path: FieldPath): FieldPath {

@@ -1,5 +1,5 @@
 import { type FieldPath, valueAt } from '@aicr/kube';
-import { groupBy, isMap, type Values } from '@aicr/schema';
+import type { Values } from '@aicr/schema';
 
 /** The highest part of each path that a chart's default values lack. */
 export function unlistedValues(paths: readonly FieldPath[], defaults: Values): FieldPath[] {
@@ -12,14 +12,4 @@ export function unlistedValues(paths: readonly FieldPath[], defaults: Values): F
     return isOpen ? [] : [path.slice(0, depth + 1)];
   });
   return [...new Map(unlisted.map((path) => [JSON.stringify(path), path])).values()];
-}
-
-export function withoutValues(values: Values, paths: readonly FieldPath[]): Values {
-  const byKey = groupBy(paths, ([first]) => first);
-  const kept = Object.entries(values).flatMap(([key, value]) => {
-    const below = (byKey.get(key) ?? []).map((path) => path.slice(1));
-    if (below.some((path) => path.length === 0)) return [];
-    return [[key, below.length > 0 && isMap(value) ? withoutValues(value, below) : value]];
-  });
-  return Object.fromEntries(kept);
 }

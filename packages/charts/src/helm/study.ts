@@ -1,8 +1,8 @@
 import { type FieldPath, valueAt } from '@aicr/kube';
-import { leavesOf, type Values } from '@aicr/schema';
+import { leavesOf, type Values, withoutValues } from '@aicr/schema';
 import { type FieldChange, fieldChanges, formatSteps } from '../compare/fields.ts';
 import { matchObjects } from '../compare/objects.ts';
-import { unlistedValues, withoutValues } from '../compare/values.ts';
+import { unlistedValues } from '../compare/values.ts';
 import { describeChart, type LocalChart } from './chart.ts';
 import { ChartError } from './program.ts';
 import { type Render, renderChart, type TemplateOptions } from './render.ts';

@@ -7,7 +7,17 @@ import {
   type ReleaseDrift,
 } from '@aicr/diff';
 import { describeObject } from '@aicr/kube';
-import { type Block, type Document, list, paragraph, type Section, section, type Tone, table } from '@aicr/report';
+import {
+  type Block,
+  type Document,
+  list,
+  paragraph,
+  type Section,
+  section,
+  shortened,
+  type Tone,
+  table,
+} from '@aicr/report';
 import { groupBy, MASKED, plural, summarise } from '@aicr/schema';
 import { fleetMatrix, sharedParts } from './fleet.ts';
 
@@ -42,11 +52,9 @@ function fieldLine({ path, from, to, manager, changedAt }: FieldDiff): string {
 
 function objectList(objects: readonly ObjectDiff[], label: string, removed: string): Block {
   const items = objects.map((object) => {
-    const lines = object.fields.map(fieldLine);
-    const rest =
-      lines.length > MAX_FIELDS ? [`and ${lines.length - MAX_FIELDS} more; --format json lists them all`] : [];
+    const details = shortened(object.fields.map(fieldLine), MAX_FIELDS).flat();
     const status = object.change === 'removed' ? removed : object.change;
-    return { status, text: describeObject(object), details: [...lines.slice(0, MAX_FIELDS), ...rest] };
+    return { status, text: describeObject(object), details };
   });
   return list(items, { label, limit: MAX_OBJECTS });
 }

@@ -80,3 +80,9 @@ export function sharedParts<R extends { context?: string }, T>(reports: readonly
     return same.slice(0, 1).map(({ part }) => ({ part, where }));
   });
 }
+
+/** What programs get: one cluster's report as it is, or several under the status of them all. */
+export function reportData(reports: readonly object[], status: string): object {
+  const [first, second] = reports;
+  return first && !second ? first : { status, clusters: reports };
+}

@@ -1,19 +1,14 @@
 import { existsSync, fstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { InputError, isStdin, onInput } from '@aicr/schema';
+import { CHECKSUMS_FILE, digestsIn, InputError, isStdin, onInput } from '@aicr/schema';
 import { isSameFile, replacedFile } from './write.ts';
 
 /** Whether the bundle in `folder` has this file among its own. */
 function isPartOfBundle(file: string, folder: string): boolean {
-  const checksums = join(folder, 'checksums.txt');
+  const checksums = join(folder, CHECKSUMS_FILE);
   const path = relative(realpathSync(folder), realpathSync(file)).replaceAll(sep, '/');
   if (!existsSync(checksums)) return false;
-  return (
-    path === 'checksums.txt' ||
-    readFileSync(checksums, 'utf8')
-      .split(/\r?\n/)
-      .some((line) => line.endsWith(`  ${path}`))
-  );
+  return path === CHECKSUMS_FILE || digestsIn(readFileSync(checksums, 'utf8')).has(path);
 }
 
 /** From now on, reading the file that `output` would replace is bad input, under whatever name it is read. */

@@ -3,6 +3,7 @@ import type { Diff } from '../commands/diff.ts';
 import { type FlagsOf, PAGE_FORMATS } from '../commands/flags.ts';
 import { type ExitCode, verdictExitCode } from '../exit.ts';
 import { diffDocument } from '../print/diff.ts';
+import { reportData } from '../print/fleet.ts';
 import { openOutput } from '../print/output.ts';
 import { forEachComparison, noteErrors } from './sides.ts';
 
@@ -14,10 +15,9 @@ export async function runDiff(flags: FlagsOf<typeof Diff>): Promise<ExitCode> {
     ({ sides, cluster, render }) => diffStacks({ ...sides, cluster, render }),
     ({ from, to, context }, message) => unreadDiff({ from, to, context }, message),
   );
-  const [first, second] = reports;
   const status = fleetDiffStatus(reports);
   await output.write({
-    data: first && !second ? first : { status, clusters: reports },
+    data: reportData(reports, status),
     document: () => diffDocument(reports),
   });
   noteErrors(reports);

@@ -11,6 +11,7 @@ import {
 import { type FlagsOf, PAGE_FORMATS } from '../commands/flags.ts';
 import type { UpgradeCheck } from '../commands/upgrade-check.ts';
 import { EXIT, type ExitCode, verdictExitCode } from '../exit.ts';
+import { reportData } from '../print/fleet.ts';
 import { notice } from '../print/notice.ts';
 import { openOutput } from '../print/output.ts';
 import { upgradeDocument } from '../print/upgrade/document.ts';
@@ -40,9 +41,8 @@ export async function runUpgradeCheck(flags: Flags): Promise<ExitCode> {
   const output = openOutput(flags, PAGE_FORMATS);
   const accept = [...(flags.accept ?? []), ...(flags['accept-file'] ?? []).flatMap(readAcceptFile)];
   const reports = await reportsFor(flags, accept);
-  const [first, second] = reports;
   await output.write({
-    data: first && !second ? first : { status: fleetStatus(reports), clusters: reports },
+    data: reportData(reports, fleetStatus(reports)),
     document: () => upgradeDocument(reports),
   });
   for (const id of unusedAcceptIds(reports)) notice(`note: ${id} matches no change that can be accepted`);

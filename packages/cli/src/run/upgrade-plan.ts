@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { CHECKSUMS_FILE, formatChecksums, writeBundle } from '@aicr/bundler';
+import { formatChecksums, writeBundle } from '@aicr/bundler';
 import { toHtml, toMarkdown } from '@aicr/report';
 import type { Catalog } from '@aicr/resolver';
-import { InputError, isFolder, onInput } from '@aicr/schema';
+import { CHECKSUMS_FILE, InputError, isFolder, onInput } from '@aicr/schema';
 import { type CheckOptions, planUpgrade, recipeFiles } from '@aicr/upgrade-check';
 import { type FlagsOf, PAGE_FORMATS } from '../commands/flags.ts';
 import type { UpgradePlan } from '../commands/upgrade-plan.ts';

@@ -19,8 +19,7 @@ const KINDS: [ManagerKind, RegExp][] = [
   ],
 ];
 
-export const kindOfManager = (name: string): ManagerKind =>
-  KINDS.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
+const kindOfManager = (name: string): ManagerKind => KINDS.find(([, pattern]) => pattern.test(name))?.[0] ?? 'other';
 
 /** What one manager owns at or below a field, as an entry of `managedFields` has it. */
 export interface Claim {

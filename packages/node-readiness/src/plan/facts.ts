@@ -38,7 +38,7 @@ export interface GateFacts {
 const MARK_FIELDS = [GATE_ANNOTATION, `${BOOTSTRAP_PREFIX}*`].map((key) => `metadata.annotations["${key}"]`);
 const conditionFields = (...fields: string[]) => fields.map((field) => `status.conditions[].${field}`);
 
-export const GATE_READS: Read[] = [
+const GATE_READS: Read[] = [
   {
     resource: RESOURCES.Node,
     fields: [...MARK_FIELDS, ...GPU_NODE_FIELDS],

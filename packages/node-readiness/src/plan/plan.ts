@@ -1,5 +1,5 @@
 import { formatTaint, sameTaint, timestamp } from '@aicr/kube';
-import { compareText, type NodeRule, nearMiss } from '@aicr/schema';
+import { compareText, didYouMean, type NodeRule } from '@aicr/schema';
 import { type Results, resultsOf } from '../decide/checks.ts';
 import { daemonSetProblems } from '../decide/daemon-sets.ts';
 import { type Decision, decide, type RuleOutcome } from '../decide/decide.ts';
@@ -49,18 +49,13 @@ function planNode(gate: ValidGate, node: string, { outcomes, changes }: Decision
   return { node, state, action, reason: explainOutcome(outcome) + former, ...resultsOf(checks) };
 }
 
-function suggest(name: string, known: readonly string[]): string {
-  const meant = nearMiss(name, known);
-  return meant ? `; did you mean ${meant}?` : '';
-}
-
 /** A condition that no node has is more often misspelt than late. */
 function unreported(gate: ValidGate, selected: readonly RuleOutcome[], nodes: readonly GatedNode[]): string[] {
   if (!selected.some(({ checks }) => checks)) return [];
   const known = new Set(nodes.flatMap(({ conditions }) => conditions.map(({ type }) => type)));
   return gate.conditions
     .filter(({ type }) => !known.has(type))
-    .map(({ type }) => `no node reports the condition ${type}${suggest(type, [...known])}`);
+    .map(({ type }) => `no node reports the condition ${type}${didYouMean(type, [...known])}`);
 }
 
 function unoffered(gate: ValidGate, selected: readonly RuleOutcome[], nodes: readonly GatedNode[]): string[] {
@@ -68,7 +63,7 @@ function unoffered(gate: ValidGate, selected: readonly RuleOutcome[], nodes: rea
   const known = [...new Set(nodes.flatMap(({ allocatable = {} }) => Object.keys(allocatable)))];
   return gate.resources
     .filter(({ name }) => !known.includes(name))
-    .map(({ name }) => `no node has the resource ${name}${suggest(name, known)}`);
+    .map(({ name }) => `no node has the resource ${name}${didYouMean(name, known)}`);
 }
 
 function planRule(

@@ -2,20 +2,13 @@ import {
   type ComponentRef,
   CRITERIA,
   type Criteria,
-  changedProfileValues,
   collectProblems,
   compareText,
   compareVersions,
-  effectiveValues,
   enabledComponents,
-  formatValuePath,
-  fromLeaves,
   InputError,
-  installNamespace,
   isEnabled,
-  isManifestOnly,
   loadUpgrades,
-  mergeValues,
   optionName,
   parseVersion,
   pinnedVersion,
@@ -25,88 +18,18 @@ import {
 } from '@aicr/schema';
 import type { Catalog } from '../catalog/catalog.ts';
 import { checkDataFiles } from '../provenance/data-files.ts';
-import { inFieldOrder, withDefaults } from '../resolve/hydrate.ts';
+import { withDefaults } from '../resolve/hydrate.ts';
 import { followPlacement } from '../resolve/placement.ts';
 import { offeredChoice, profileChoiceOf } from '../resolve/profile.ts';
 import { completeRecipe, type ResolveOptions, resolveRecipe } from '../resolve/resolve.ts';
 import { partsFor } from '../resolve/select.ts';
+import { hasOwnValues, unmetProfile, withCurrentChart, withOwnSettings } from './component.ts';
 import { closestChoice, withRequiredOs } from './fit.ts';
-import { ownValues } from './own-values.ts';
 
 export interface NotedRecipe {
   recipe: Recipe;
   /** What the user should know about it. */
   notes: string[];
-}
-
-/** Its values are the user's alone, as those of a component that was found in a cluster are. */
-const hasOwnValues = ({ values, valuesOrigin }: ComponentRef) => values !== undefined && !valuesOrigin;
-
-/** The catalog's values would rename the objects of such a component, so it takes nothing but the chart. */
-function withCurrentChart(earlier: ComponentRef, current: ComponentRef, notes: string[]): ComponentRef {
-  const { type, source, chart, version, tag, path } = current;
-  if (isManifestOnly(current)) return earlier;
-  // The release may be of a chart that wraps this one, and all of that chart's other objects would be deleted.
-  if (earlier.source === undefined && earlier.chart === chart) {
-    notes.push(
-      `${earlier.name} has no source, so it gets none; set one only if its release is of the chart ${chart} itself`,
-    );
-    return { ...earlier, version };
-  }
-  if (earlier.source && earlier.source !== source)
-    notes.push(`${earlier.name} now comes from ${source}, not from ${earlier.source}`);
-  return inFieldOrder({ ...earlier, type, source, chart, version, tag, path });
-}
-
-function withOwnSettings(
-  earlier: ComponentRef,
-  current: ComponentRef,
-  today: Recipe,
-  catalog: Catalog,
-  notes: string[],
-): ComponentRef {
-  const { certain, guessed } = ownValues(earlier, current, catalog, partsFor(catalog, today.criteria ?? {}));
-  const own = [...guessed, ...certain];
-  const inherited = inFieldOrder({
-    ...current,
-    namespace: installNamespace(earlier, catalog.registry.get(earlier.name)),
-    releaseName: earlier.releaseName,
-    overrides: own.length > 0 ? mergeValues(current.overrides ?? {}, fromLeaves(own)) : current.overrides,
-  });
-  if (guessed.length > 0) {
-    const paths = summarise(
-      guessed.map(({ path }) => formatValuePath(path)),
-      20,
-    );
-    notes.push(
-      `${current.name} keeps ${paths} under overrides, because they differ from today's catalog; delete those that are not yours`,
-    );
-  }
-  const moved = (['namespace', 'releaseName'] as const).filter(
-    (field) => current[field] && current[field] !== inherited[field],
-  );
-  for (const field of moved)
-    notes.push(
-      `${current.name} keeps the ${field} ${inherited[field] ?? current.name}; the catalog has ${current[field]}`,
-    );
-  if (earlier.source && earlier.source !== current.source)
-    notes.push(`${current.name} now comes from ${current.source}, not from ${earlier.source}`);
-
-  const [before, after] = [effectiveValues(current, catalog.files), effectiveValues(inherited, catalog.files)];
-  const locked = changedProfileValues(today, current.name, before, after);
-  if (locked.length === 0) return inherited;
-  throw new InputError(
-    `the earlier recipe sets ${summarise(locked)} of ${current.name}, which the profile ${profileChoiceOf(today)} sets too; choose another value with ${optionName('profile')}, or remove that setting`,
-  );
-}
-
-/** A component with values of its own takes none from a profile, so they must already say the same. */
-function unmetProfile(ref: ComponentRef, current: ComponentRef, today: Recipe, { files }: Catalog): string[] {
-  const unmet = changedProfileValues(today, ref.name, effectiveValues(current, files), effectiveValues(ref, files));
-  if (unmet.length === 0) return [];
-  return [
-    `${ref.name} has values of its own, so the profile ${profileChoiceOf(today)} cannot set ${summarise(unmet)}; set that in its values`,
-  ];
 }
 
 function downgradeNotes(earlier: Recipe, refs: ReadonlyMap<string, ComponentRef>, catalog: Catalog): string[] {
@@ -125,6 +48,29 @@ function downgradeNotes(earlier: Recipe, refs: ReadonlyMap<string, ComponentRef>
 /** Whether the overlays, and not the user, put this component in the recipe. */
 function isFromOverlays(ref: ComponentRef, earlier: Recipe, { registry }: Catalog): boolean {
   return Boolean(ref.valuesOrigin ?? (earlier.componentRefs.every(({ values }) => !values) && registry.has(ref.name)));
+}
+
+/** The components of the earlier recipe that stay, as today's recipe has them. */
+function keptComponents(earlier: Recipe, today: Recipe, catalog: Catalog, notes: string[]): Map<string, ComponentRef> {
+  const currentRefs = new Map(today.componentRefs.map((ref) => [ref.name, ref]));
+
+  const refs = new Map<string, ComponentRef>();
+  for (const ref of earlier.componentRefs) {
+    const current = currentRefs.get(ref.name);
+    if (current && !hasOwnValues(ref)) refs.set(ref.name, withOwnSettings(ref, current, today, catalog, notes));
+    else if (!current && isFromOverlays(ref, earlier, catalog)) {
+      if (isEnabled(ref))
+        notes.push(
+          `${ref.name} is no longer in the recipe for these criteria; it stays installed until you uninstall it`,
+        );
+    } else if (current || catalog.registry.has(ref.name)) {
+      refs.set(ref.name, withCurrentChart(ref, current ?? withDefaults({ name: ref.name }, catalog), notes));
+    } else {
+      refs.set(ref.name, ref);
+      notes.push(`${ref.name} is not in the catalog, so its version stays as it was`);
+    }
+  }
+  return refs;
 }
 
 /** Without the dependencies that the recipe no longer has. */
@@ -170,39 +116,19 @@ export function inheritRecipe(
     );
   }
   const currentRefs = new Map(today.componentRefs.map((ref) => [ref.name, ref]));
-
-  const refs = new Map(adopted ? [] : currentRefs);
-  for (const ref of earlier.componentRefs) {
-    const current = currentRefs.get(ref.name);
-    if (current && !hasOwnValues(ref)) refs.set(ref.name, withOwnSettings(ref, current, today, catalog, notes));
-    else if (!current && isFromOverlays(ref, earlier, catalog)) {
-      if (isEnabled(ref))
-        notes.push(
-          `${ref.name} is no longer in the recipe for these criteria; it stays installed until you uninstall it`,
-        );
-    } else if (current || catalog.registry.has(ref.name)) {
-      refs.set(ref.name, withCurrentChart(ref, current ?? withDefaults({ name: ref.name }, catalog), notes));
-    } else {
-      refs.set(ref.name, ref);
-      notes.push(`${ref.name} is not in the catalog, so its version stays as it was`);
-    }
-  }
+  const refs = new Map([...(adopted ? [] : currentRefs), ...keptComponents(earlier, today, catalog, notes)]);
   const unmet = earlier.componentRefs.filter(hasOwnValues).flatMap((ref) => {
     const current = currentRefs.get(ref.name);
     return current && isEnabled(ref) ? unmetProfile(ref, current, today, catalog) : [];
   });
   if (options.profile && unmet.length > 0) throw new InputError(unmet.map((message) => ({ message })));
   notes.push(...(adopted ? [] : unmet), ...downgradeNotes(earlier, refs, catalog));
-  const added = [...refs.values()].filter(
-    (ref) => isEnabled(ref) && !earlier.componentRefs.some(({ name }) => name === ref.name),
-  );
-  if (added.length > 0)
-    notes.push(
-      `the earlier recipe does not have ${summarise(
-        added.map(({ name }) => name),
-        20,
-      )}, which this one installs`,
-    );
+  const known = new Set(earlier.componentRefs.map(({ name }) => name));
+  const added = [...refs.values()]
+    .filter(isEnabled)
+    .map(({ name }) => name)
+    .filter((name) => !known.has(name));
+  if (added.length > 0) notes.push(`the earlier recipe does not have ${summarise(added, 20)}, which this one installs`);
 
   const { sensitive } = earlier.metadata ?? {};
   const frame = adopted ? { ...earlier.metadata, version: options.version } : today.metadata;

@@ -6,6 +6,7 @@ import {
   enabledComponents,
   hookPath,
   InputError,
+  manifestPathsOf,
   optionName,
   type Recipe,
   type RecipeUse,
@@ -48,8 +49,8 @@ function carriedFiles(ref: ComponentRef, catalog: Catalog): DataFile[] {
 
 /** The user's files that each bundle and upgrade check of a component reads. */
 function neededFiles(ref: ComponentRef, catalog: Catalog): DataFile[] {
-  const { name: component, preManifestFiles = [], manifestFiles = [] } = ref;
-  const paths = [...preManifestFiles, ...manifestFiles];
+  const { name: component } = ref;
+  const paths = manifestPathsOf(ref);
   const record = catalog.registry.get(component)?.upgrades?.file;
   if (record) paths.push(record);
   // A record that does not load is reported by the commands that use it.

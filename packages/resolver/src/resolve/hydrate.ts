@@ -4,6 +4,7 @@ import {
   defaultNamespace,
   isEnabled,
   isManifestOnly,
+  manifestPathsOf,
   RECIPE,
   type Recipe,
   withPlainChart,
@@ -33,7 +34,7 @@ function withContract(ref: ComponentRef, { registry, files }: CatalogView): Comp
   const { readiness, customChecks, crds } = registry.get(ref.name) ?? {};
   const hydrated = filled(ref, structuredClone({ readiness, customChecks, crds }));
   if (hydrated.nodeTunings || !hydrated.customChecks?.includes('skyhookReady')) return hydrated;
-  const manifests = [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])];
+  const manifests = manifestPathsOf(ref);
   return { ...hydrated, nodeTunings: [...new Set(manifests.flatMap((path) => declaredTunings(files.source(path))))] };
 }
 

@@ -6,10 +6,11 @@ import {
   catalogValues,
   defaultNamespace,
   deploymentOrder,
+  didYouMean,
   type FieldError,
   InputError,
   isEnabled,
-  nearMiss,
+  manifestPathsOf,
   type Recipe,
   recipeApiVersion,
 } from '@aicr/schema';
@@ -37,10 +38,9 @@ function referenceErrors(ref: ComponentRef, inRecipe: ReadonlySet<string>, { reg
       : [{ path: ['dependencyRefs', index], message: `${ref.name} depends on ${name}, which is not in the recipe` }],
   );
   if (!registry.has(ref.name) && !ref.source && !ref.path && !ref.manifestFiles?.length) {
-    const meant = nearMiss(ref.name, [...registry.keys()]);
     errors.push({
       path: ['name'],
-      message: `"${ref.name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}`,
+      message: `"${ref.name}" is not in the registry${didYouMean(ref.name, registry.keys())}`,
     });
   }
   return errors;
@@ -50,7 +50,7 @@ function referenceErrors(ref: ComponentRef, inRecipe: ReadonlySet<string>, { reg
 function quotaErrors(ref: ComponentRef, { service }: Criteria, { registry, files }: Catalog): FieldError[] {
   if (service !== 'gke' || !registry.get(ref.name)?.gkeCriticalPriority) return [];
   if (!isEnabled(ref) || ref.namespace === 'kube-system') return [];
-  const manifests = [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])];
+  const manifests = manifestPathsOf(ref);
   if (manifests.some((path) => /^kind: *["']?ResourceQuota/m.test(files.source(path).text))) return [];
   const message = `aicr does not generate the ResourceQuota that ${ref.name} needs on GKE; add components/gpu-operator/manifests/critical-pods-quota.yaml, or one of your own, to its preManifestFiles`;
   return [{ path: ['gkeCriticalPriority'], message }];

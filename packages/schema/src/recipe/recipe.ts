@@ -66,3 +66,8 @@ export function enabledComponents(recipe: Recipe): ComponentRef[] {
 export function isManifestOnly({ type, source }: ComponentRef): boolean {
   return type !== 'Kustomize' && !source;
 }
+
+/** The catalog's files that a component installs, before its chart and after it. */
+export function manifestPathsOf({ preManifestFiles = [], manifestFiles = [] }: ComponentRef): string[] {
+  return [...preManifestFiles, ...manifestFiles];
+}

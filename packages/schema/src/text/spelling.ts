@@ -29,3 +29,9 @@ export function expectedOneOf(word: string, known: readonly string[]): string {
   const choices = known.length === 1 ? `expected ${known[0]}` : `expected one of ${known.join(', ')}`;
   return meant && known.length > 1 ? `${choices} (did you mean ${meant}?)` : choices;
 }
+
+/** The end of a message about an unknown word, where the known ones are too many to list. It is empty if none is close. */
+export function didYouMean(word: string, known: Iterable<string>): string {
+  const meant = nearMiss(word, [...known]);
+  return meant ? `; did you mean ${meant}?` : '';
+}

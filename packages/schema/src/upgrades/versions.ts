@@ -133,7 +133,7 @@ export function liesBelow(range: VersionRange, limit: Version): boolean {
 }
 
 /** The last version of an interval that ends as `<=1.2.3` does. */
-export function lastRelease({ end }: Interval): string | undefined {
+function lastRelease({ end }: Interval): string | undefined {
   const { major, minor, patch } = end.semver;
   return displayVersion(end) !== end && patch > 0 ? `${major}.${minor}.${patch - 1}` : undefined;
 }

@@ -9,7 +9,7 @@ import { isMap, type Values } from './values.ts';
 const MAX_DEPTH = 100;
 const MAX_ALIAS_GROWTH = 1_000_000;
 const MAX_MERGED_KEYS = 200_000;
-// Of one of aicr's own documents, keys included. A recipe has a few thousand.
+// Of a values file or one of aicr's own documents, keys included. A recipe has a few thousand.
 const MAX_VALUES = 500_000;
 const VERSION_KEY = /(?:version|^tag|[a-z]Tag)$/i;
 
@@ -49,10 +49,14 @@ function syntaxHint(lines: readonly string[]): string {
   return sign ? `; put quotes around a value that starts with ${sign}` : '';
 }
 
+// Several steps may ask for one file, and finding out again would take as long each time.
+const overLimit = new WeakSet<Source>();
+
 function loadAll(source: Source, { lastKeyWins = false, maxValues = Number.POSITIVE_INFINITY }): unknown[] {
-  let values = 0;
+  let values = overLimit.has(source) ? MAX_VALUES : 0;
   function listener(event: string): void {
     if (event !== 'open' || ++values <= maxValues) return;
+    overLimit.add(source);
     throw new InputError([{ file: source.name, message: `has more than the limit of ${maxValues} keys and values` }]);
   }
   try {
@@ -99,7 +103,7 @@ export function parseYaml(source: Source, schema?: JsonSchema): unknown {
 
 /** A Helm values file. An empty one sets nothing. */
 export function parseValues(source: Source): Values {
-  const values = parseYaml(source) ?? {};
+  const values = parseYaml(source, { type: 'object' }) ?? {};
   if (!isMap(values)) throw new InputError([{ file: source.name, message: 'expected a map of Helm values' }]);
   return values;
 }

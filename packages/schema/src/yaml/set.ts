@@ -1,6 +1,6 @@
 import type { FieldPath } from '@aicr/kube';
 import { formatPath, InputError } from '../load/errors.ts';
-import { isMap, type Values } from './values.ts';
+import { groupBy, isMap, type Values } from './values.ts';
 
 /** A copy of `values` in which the value at `path` is what `change` makes of the present one. */
 export function updateAt(values: Values, path: FieldPath, change: (present: unknown) => unknown): Values {
@@ -32,4 +32,15 @@ const KEYWORDS = new Map<string, unknown>([
 export function typedValue(text: string): unknown {
   if (KEYWORDS.has(text.toLowerCase())) return KEYWORDS.get(text.toLowerCase());
   return /^(0|-?[1-9]\d*)$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : text;
+}
+
+/** A copy of `values` without those at these paths of keys. */
+export function withoutValues(values: Values, paths: readonly FieldPath[]): Values {
+  const byKey = groupBy(paths, ([first]) => first);
+  const kept = Object.entries(values).flatMap(([key, value]) => {
+    const below = (byKey.get(key) ?? []).map((path) => path.slice(1));
+    if (below.some((path) => path.length === 0)) return [];
+    return [[key, below.length > 0 && isMap(value) ? withoutValues(value, below) : value]];
+  });
+  return Object.fromEntries(kept);
 }

@@ -1,5 +1,5 @@
 import type { Install } from '@aicr/inventory';
-import type { UpgradeRecord, Upgrades } from '@aicr/schema';
+import { plainRepository, type UpgradeRecord, type Upgrades } from '@aicr/schema';
 import { explain } from '../match/explain.ts';
 import { judgeMove } from '../match/judge.ts';
 import type { Change } from './change.ts';
@@ -21,7 +21,7 @@ const accountsFor = (record: UpgradeRecord | undefined, field: string) =>
   record?.transition.moves?.some((move) => move === field);
 
 function notesOn(source: Install, target?: Install): string[] {
-  const [from, to] = [source.source, target?.source].map((url) => url?.replace(/^oci:\/\/|\/+$/g, ''));
+  const [from, to] = [source.source, target?.source].map((url) => url && plainRepository(url));
   const moved = from && to && from !== to ? [`The source changes from ${source.source} to ${target?.source}.`] : [];
   return [...(source.notes ?? []), ...moved];
 }

@@ -13,7 +13,7 @@ import { type KubeObject, textAt } from '@aicr/kube';
 import { mapConcurrent } from '@aicr/schema';
 import { appliedCrds, homeOf, isInPlace, type RenderedMove } from './move.ts';
 
-export const CONCURRENT_READS = 32;
+const CONCURRENT_READS = 32;
 
 /** The kinds whose deletion takes data with it. */
 export const HOLDS_DATA = ['CustomResourceDefinition', 'Namespace', 'PersistentVolumeClaim', 'StatefulSet'];

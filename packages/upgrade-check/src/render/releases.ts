@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { ClusterError } from '@aicr/cluster';
 import { helmNameOf, type Install, injectedNames, MANIFESTS, type Release } from '@aicr/inventory';
 import { parsePath, valueAt } from '@aicr/kube';
-import { type Artifact, INJECTED_ROLES, type InjectedRole, withoutCredentials } from '@aicr/schema';
+import { type Artifact, INJECTED_ROLES, type InjectedRole, withoutCredentials, withScheme } from '@aicr/schema';
 import type { Side } from '../check.ts';
-import { placementsOf, withScheme } from '../sides/bundle.ts';
+import { placementsOf } from '../sides/bundle-files.ts';
 import type { RenderOptions } from './components.ts';
 import type { ReleaseMove, SideRelease } from './move.ts';
 

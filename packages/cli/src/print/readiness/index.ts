@@ -1,5 +1,6 @@
 import type { Document, Format, Result, TestRun } from '@aicr/report';
 import { fleetStatus, type NodesReport, type Report } from '@aicr/validator';
+import { reportData } from '../fleet.ts';
 import { readinessDocument } from './document.ts';
 import { nodesDocument } from './nodes.ts';
 import { testCases } from './test-cases.ts';
@@ -13,10 +14,9 @@ function resultOf(
   document: () => Document,
   run: Run,
 ): Result<Format> {
-  const [first, second] = reports;
   const environment = reports.map(({ context }) => context).join(', ');
   return {
-    data: first && !second ? first : { status: fleetStatus(reports), clusters: reports },
+    data: reportData(reports, fleetStatus(reports)),
     document,
     tests: () => ({ ...run, command, environment, cases: testCases(reports) }),
   };

@@ -3,10 +3,10 @@ import { isDnsLabel } from '@aicr/kube';
 import {
   baseValuesPath,
   type CatalogView,
+  didYouMean,
   InputError,
   installNamespace,
   mergeValues,
-  nearMiss,
   type Values,
 } from '@aicr/schema';
 import { type Chart, draftRecord } from './draft.ts';
@@ -37,9 +37,8 @@ export async function draftFromCharts({
   const notes: string[] = [];
   const entry = catalog.registry.get(component);
   if (!entry) {
-    const meant = nearMiss(component, [...catalog.registry.keys()]);
     notes.push(
-      `${component} is not in the registry, so no catalog values are checked${meant ? `; did you mean ${meant}?` : ''}`,
+      `${component} is not in the registry, so no catalog values are checked${didYouMean(component, catalog.registry.keys())}`,
     );
   }
   const namespace = installNamespace({ name: component }, entry);
