@@ -259,6 +259,18 @@ describe('an image mirror', () => {
     });
   });
 
+  it("fills the chart's version into a default that has a tag", () => {
+    const images = { repositoryPaths: { cni: 'nvcr.io/cni:operator-v{version}' } };
+    expect(valuesWith(images, {}, { imagePullSecrets: [] })).toEqual({ cni: 'mirror.example/gpu/cni:operator-v1.0.0' });
+  });
+
+  it.each([
+    ['the part is off', { on: false }, {}],
+    ['only a pull secret is added', { on: true }, { imageRegistry: undefined }],
+  ])('allows a chart with images that no path redirects when %s', (_, values, options) => {
+    expect(valuesWith({ missingIf: ['on'], pullSecretPaths }, values, options)).toMatchObject({ names: ['pull'] });
+  });
+
   it('changes nothing in a chart with no images', () => {
     expect(valuesWith({})).toEqual({});
   });
@@ -267,6 +279,7 @@ describe('an image mirror', () => {
     [{ chartVersions: '>=2.0.0' }, {}, 'are for chart versions >=2.0.0, not 1.0.0'],
     [{ registryPaths: ['a'] }, {}, 'where its chart takes pull secrets'],
     [{ pullSecretPaths: { missingIf: ['off', 'on'] } }, {}, 'the pods that on turns on take no pull secret'],
+    [{ missingIf: ['off', 'on'] }, {}, 'no paths for the images that on turns on'],
     [{ pullSecretPaths }, { imagePullSecrets: ['a', 'b'] }, 'only one pull secret'],
   ])('is refused by name for %j', (images, options, message) => {
     expect(() => valuesWith(images, { off: false, on: true }, options)).toThrow(

@@ -12,7 +12,7 @@ import {
 import { releasesOf } from '../rebundle.ts';
 import type { Release } from '../release.ts';
 import { imagesIn } from './find.ts';
-import { checkedMirror, type Mirror } from './redirect.ts';
+import { checkedMirror, type Mirror, withVersion } from './redirect.ts';
 
 const CHARTS_AT_ONCE = 4;
 
@@ -59,7 +59,7 @@ function targetOf(image: string, registry: string, redirected: readonly string[]
 
 /** An `unrendered` image with its tag. There is none if the image whose tag it takes is not in the render. */
 function filledIn(pattern: string, version: string, rendered: readonly string[]): string[] {
-  const image = pattern.replaceAll('{version}', version);
+  const image = withVersion(pattern, version);
   const [placeholder, name] = /\{tag:([^}]+)\}/.exec(image) ?? [];
   if (!placeholder) return [image];
   const namesakes = rendered.map((other) => lastPart(other).split(/[:@]/)).filter(([other]) => other === name);

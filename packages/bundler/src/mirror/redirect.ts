@@ -60,6 +60,9 @@ export function checkedMirror(mirror: Mirror): Mirror {
 export const changesImages = ({ imageRegistry, imagePullSecrets }: Mirror) =>
   Boolean(imageRegistry || imagePullSecrets);
 
+/** Fills in `{version}`. A chart is found with or without the `v` of its version, so the `v` is left out. */
+export const withVersion = (image: string, version: string) => image.replaceAll('{version}', version.replace(/^v/, ''));
+
 function imagePathsOf(values: Values, ref: ComponentRef, entry: RegistryEntry | undefined, mirror: Mirror) {
   const refuse = (reason: string) =>
     new InputError(
@@ -79,6 +82,8 @@ function imagePathsOf(values: Values, ref: ComponentRef, entry: RegistryEntry | 
     throw refuse('the registry does not say where its chart takes pull secrets');
   }
   const isOn = (path: string) => withErrorPrefix(`images of ${ref.name}`, () => valueAt(values, ...parsePath(path)));
+  const fixed = mirror.imageRegistry ? images.missingIf?.find(isOn) : undefined;
+  if (fixed) throw refuse(`the registry has no paths for the images that ${fixed} turns on`);
   const uncovered = secrets > 0 ? missingIf.find(isOn) : undefined;
   if (uncovered) {
     throw new InputError(
@@ -108,7 +113,7 @@ export function withMirror(
   if (registry) {
     change(registryPaths, (present) => inRegistry(textAt(present) ?? '', registry, true));
     for (const [path, standard] of Object.entries(repositoryPaths)) {
-      change([path], (present) => inRegistry(textAt(present) ?? standard, registry));
+      change([path], (present) => inRegistry(textAt(present) ?? withVersion(standard, pinnedVersion(ref)), registry));
     }
   }
   if (secrets) {

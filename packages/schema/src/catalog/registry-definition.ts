@@ -23,9 +23,11 @@ const Images = Closed(
       Type.Unsafe<Record<string, string>>({
         type: 'object',
         additionalProperties: Text(),
-        description: "Values that start with the registry host, each with the chart's default.",
+        description:
+          "Values that start with the registry host, each with the chart's default, which may hold {version}.",
       }),
     ),
+    missingIf: Type.Optional(Type.Array(Text('A value that turns on images which none of these paths redirects.'))),
     pullSecretPaths: Type.Optional(
       Closed({ names: valuePaths, objects: valuePaths, single: valuePaths, missingIf: valuePaths }),
     ),
