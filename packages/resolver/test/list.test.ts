@@ -65,14 +65,22 @@ describe('the list of recipes', () => {
     });
   });
 
-  it('has the GPUs that each built-in service offers', () => {
-    const offered = (service) => [
-      ...new Set(listRecipes(loadCatalog(), { service }).map(({ criteria }) => criteria.accelerator)),
-    ];
-    expect(offered('eks')).toEqual(['a100', 'b200', 'gb200', 'gb300', 'h100', 'h200', 'l40s']);
-    expect(offered('gke')).toEqual(['a100', 'b200', 'gb200', 'gb300', 'h100', 'h200']);
-    expect(offered('aks')).toEqual(['a100', 'gb200', 'gb300', 'h100', 'h200']);
-    expect(offered('generic')).toEqual(offered('eks'));
+  it('offers each GPU only with the services and operating systems that have it', () => {
+    const offered = {};
+    for (const { criteria } of listRecipes(loadCatalog(), { intent: 'training', platform: 'kueue' })) {
+      const where = `${criteria.service} ${criteria.os}`;
+      offered[where] = [...(offered[where] ?? []), criteria.accelerator].sort();
+    }
+    const all = ['a100', 'b200', 'gb200', 'gb300', 'h100', 'h200', 'l40s'];
+    expect(offered).toEqual({
+      'aks ubuntu': ['a100', 'gb200', 'gb300', 'h100', 'h200'],
+      'eks amazonlinux': all,
+      'eks ubuntu': all,
+      'generic ubuntu': all,
+      'gke cos': ['a100', 'b200', 'gb200', 'gb300', 'h100', 'h200'],
+      'gke ubuntu': ['a100', 'b200', 'h100', 'h200'],
+      'kind ubuntu': ['h100'],
+    });
   });
 });
 
