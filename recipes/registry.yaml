@@ -13,7 +13,7 @@ components:
     helm:
       defaultRepository: https://helm.ngc.nvidia.com/nvidia
       defaultChart: gpu-operator
-      defaultVersion: v26.7.1
+      defaultVersion: v26.7.3
       defaultNamespace: gpu-operator
     ownsCRDs: true
     # The chart has a copy of the DRA driver's CRDs, which can be older than the driver's own.
@@ -21,12 +21,14 @@ components:
       - owner: nvidia-dra-driver-gpu
         crds: [computedomains.resource.nvidia.com, computedomaincliques.resource.nvidia.com]
     crdUpgradeValue: operator.upgradeCRD
+    olderValues:
+      - {versions: "<26.7.3", file: components/gpu-operator/values-26.7.0.yaml}
     upgrades: {file: upgrades/gpu-operator.yaml}
     workloadNames: fixed
     contractEvidence: run
     evidenceNote: >-
-      Rendered at v26.7.0, and tested on states that the real operator (v25.10.1, v26.3.3, v26.7.0) wrote. The v26.7.1
-      chart could not be obtained.
+      Rendered at v26.7.0, and tested on states that the real operator (v25.10.1, v26.3.3, v26.7.0) wrote. No later
+      chart could be obtained, so what changed since comes from the release notes.
     readiness:
       namespace: gpu-operator
       selector: {}
@@ -53,7 +55,7 @@ components:
         # The operator places its DaemonSets by its own node labels; the chart takes no selector for them.
         tolerationPaths: [daemonsets.tolerations, node-feature-discovery.worker.tolerations]
     images:
-      chartVersions: ">=26.7.0 <=26.7.1"
+      chartVersions: ">=26.7.0 <=26.7.3"
       repositoryPaths:
         validator.repository: nvcr.io/nvidia
         operator.repository: nvcr.io/nvidia
@@ -153,7 +155,7 @@ components:
       selector: {}
       workloads:
         - {kind: Deployment, name: node-feature-discovery-master, minReplicas: 1, condition: master.enable}
-        - {kind: Deployment, name: node-feature-discovery-gc, condition: gc.enable}
+        - {kind: Deployment, name: node-feature-discovery-gc, minReplicas: 1, condition: gc.enable}
         - {kind: DaemonSet, name: node-feature-discovery-worker, condition: worker.enable}
     crds: [nodefeatures.nfd.k8s-sigs.io, nodefeaturerules.nfd.k8s-sigs.io]
     nodeScheduling:
@@ -193,9 +195,10 @@ components:
       system:
         nodeSelectorPaths: [global.systemNodeSelector]
         tolerationPaths: [global.systemNodeTolerations]
-    # The datastores, the file server and the preflight checks are not covered. They are off by default.
     images:
       chartVersions: "1.19.0"
+      # Read by the MongoDB and PostgreSQL subcharts.
+      registryPaths: [global.imageRegistry]
       repositoryPaths:
         global.initContainerImage.repository: docker.io/bitnamilegacy/os-shell
         labeler.image.repository: ghcr.io/nvidia/nvsentinel/labeler
@@ -217,9 +220,19 @@ components:
         janitor.config.controllers.gpuReset.resetJob.image.repository: ghcr.io/nvidia/nvsentinel/gpu-reset
         janitor-provider.image.repository: ghcr.io/nvidia/nvsentinel/janitor-provider
         platformConnector.image.repository: ghcr.io/nvidia/nvsentinel/platform-connectors
+        janitor-provider.csp.generic.rebootImage: public.ecr.aws/docker/library/busybox:1.37.0
         nodeConditionCleanup.image.repository: docker.io/bitnamilegacy/kubectl
+        mongodb-store.mongodb.helperImages.kubectl.repository: docker.io/bitnamilegacy/kubectl
+        mongodb-store.mongodb.helperImages.mongosh.repository: ghcr.io/rtsp/docker-mongosh
+        incluster-file-server.image.repository: docker.io/bitnamilegacy/nginx
+        incluster-file-server.initImage.repository: public.ecr.aws/docker/library/busybox
+        incluster-file-server.metrics.image.repository: quay.io/martinhelmich/prometheus-nginxlog-exporter
+        incluster-file-server.cleanupMetrics.image.repository: ghcr.io/nvidia/nvsentinel/file-server-cleanup
+      # These name images inside lists, and setting one entry would replace the chart's whole list.
+      missingIf: [global.preflight.enabled, mongodb-store.usePerconaOperator]
       pullSecretPaths:
         objects: [global.imagePullSecrets]
+        missingIf: [mongodb-store.usePerconaOperator]
 
   # Node tuning
 
@@ -342,7 +355,6 @@ components:
       system:
         nodeSelectorPaths: [operator.nodeSelector]
         tolerationPaths: [operator.tolerations]
-    # The SR-IOV operator is not covered. It is off by default.
     images:
       chartVersions: ">=26.1.0 <=26.7.0"
       repositoryPaths:
@@ -350,8 +362,21 @@ components:
         operator.ofedDriver.initContainer.repository: nvcr.io/nvidia/mellanox
         maintenance-operator-chart.operator.image.repository: nvcr.io/nvidia/mellanox
         node-feature-discovery.image.repository: nvcr.io/nvidia/mellanox/node-feature-discovery
+        sriov-network-operator.images.operator: nvcr.io/nvidia/mellanox/sriov-network-operator:network-operator-v{version}
+        sriov-network-operator.images.sriovConfigDaemon: nvcr.io/nvidia/mellanox/sriov-network-operator-config-daemon:network-operator-v{version}
+        sriov-network-operator.images.sriovCni: nvcr.io/nvidia/mellanox/sriov-cni:network-operator-v{version}
+        sriov-network-operator.images.ibSriovCni: nvcr.io/nvidia/mellanox/ib-sriov-cni:network-operator-v{version}
+        sriov-network-operator.images.ovsCni: nvcr.io/nvidia/mellanox/ovs-cni-plugin:network-operator-v{version}
+        sriov-network-operator.images.rdmaCni: nvcr.io/nvidia/mellanox/rdma-cni:network-operator-v{version}
+        sriov-network-operator.images.sriovDevicePlugin: nvcr.io/nvidia/mellanox/sriov-network-device-plugin:network-operator-v{version}
+        sriov-network-operator.images.sriovDraDriver: nvcr.io/nvidia/mellanox/dra-driver-sriov:network-operator-v{version}
+        sriov-network-operator.images.webhook: nvcr.io/nvidia/mellanox/sriov-network-operator-webhook:network-operator-v{version}
+        sriov-network-operator.images.resourcesInjector: ghcr.io/k8snetworkplumbingwg/network-resources-injector:v1.7.0
+        sriov-network-operator.images.metricsExporter: ghcr.io/k8snetworkplumbingwg/sriov-network-metrics-exporter
+        sriov-network-operator.images.metricsExporterKubeRbacProxy: quay.io/brancz/kube-rbac-proxy:v0.21.2
       pullSecretPaths:
-        names: [imagePullSecrets]
+        names: [imagePullSecrets, sriov-network-operator.imagePullSecrets]
+        objects: [node-feature-discovery.imagePullSecrets, maintenance-operator-chart.imagePullSecrets]
 
   - name: gke-nccl-tcpxo
     displayName: GPUDirect-TCPXO for GKE
@@ -496,7 +521,7 @@ components:
     helm:
       defaultRepository: https://prometheus-community.github.io/helm-charts
       defaultChart: kube-prometheus-stack
-      defaultVersion: 88.5.3
+      defaultVersion: 88.6.5
       defaultNamespace: monitoring
     # Argo CD renders without a cluster, so the chart cannot look up Grafana's password and makes a new one each time.
     ignoreDifferences:
@@ -511,6 +536,7 @@ components:
         unlessSet: grafana.adminPassword
     upgrades: {file: upgrades/kube-prometheus-stack.yaml}
     contractEvidence: rendered
+    evidenceNote: Rendered at 88.5.3, which has the same operator. The 88.6.5 chart could not be obtained.
     readiness:
       namespace: monitoring
       selector: {app.kubernetes.io/part-of: kube-prometheus-stack}
@@ -542,7 +568,7 @@ components:
           - grafana.tolerations
           - kube-state-metrics.tolerations
     images:
-      chartVersions: ">=82.8.0 <=88.5.3"
+      chartVersions: ">=82.8.0 <=88.6.5"
       registryPaths: [global.imageRegistry]
       pullSecretPaths:
         objects: [global.imagePullSecrets]
@@ -609,12 +635,13 @@ components:
     helm:
       defaultRepository: oci://ghcr.io/kai-scheduler/kai-scheduler
       defaultChart: kai-scheduler
-      defaultVersion: v0.17.0
+      defaultVersion: v0.17.2
       defaultNamespace: kai-scheduler
     ownsCRDs: true
     upgrades: {file: upgrades/kai-scheduler.yaml}
     workloadNames: fixed
     contractEvidence: rendered
+    evidenceNote: Rendered at v0.17.0. Neither the v0.17.2 chart nor its notes could be obtained; its record rests on Go AICR's.
     readiness:
       namespace: kai-scheduler
       selector: {}
@@ -623,7 +650,7 @@ components:
         - {kind: Deployment, name: kai-operator, minReplicas: 1}
         - {kind: Deployment, name: admission, minReplicas: 1, condition: admission.enabled}
         - {kind: Deployment, name: binder, minReplicas: 1, condition: binder.enabled}
-        - {kind: Deployment, name: kai-scheduler-default, minReplicas: 1, condition: scheduler.enabled}
+        - {kind: Deployment, name: kai-scheduler-default, minReplicas: 1, condition: "defaultShard.enabled,scheduler.enabled"}
         - {kind: Deployment, name: pod-grouper, minReplicas: 1, condition: podgrouper.enabled}
         - {kind: Deployment, name: podgroup-controller, minReplicas: 1, condition: podgroupcontroller.enabled}
         - {kind: Deployment, name: queue-controller, minReplicas: 1, condition: queuecontroller.enabled}
@@ -637,7 +664,7 @@ components:
         nodeSelectorPaths: [global.nodeSelector]
         tolerationPaths: [global.tolerations]
     images:
-      chartVersions: ">=0.14.0 <=0.17.0"
+      chartVersions: ">=0.14.1 <=0.17.2"
       repositoryPaths:
         global.registry: ghcr.io/kai-scheduler/kai-scheduler
       pullSecretPaths:
@@ -658,6 +685,9 @@ components:
       selector: {}
       workloads:
         - {kind: Deployment, name: kueue-controller-manager, minReplicas: 1}
+      resources:
+        # While it is down, discovery fails for the whole cluster and no namespace can be deleted.
+        - {group: apiregistration.k8s.io, kind: APIService, name: v1beta2.visibility.kueue.x-k8s.io, conditions: [Available], optional: true}
     crds:
       - clusterqueues.kueue.x-k8s.io
       - localqueues.kueue.x-k8s.io
@@ -686,14 +716,15 @@ components:
     helm:
       defaultRepository: oci://ghcr.io/kubeflow/charts
       defaultChart: kubeflow-trainer
-      defaultVersion: 2.3.0
+      defaultVersion: 2.4.0
       defaultNamespace: kubeflow
     ownsCRDs: true
-    # The JobSet subchart declares its webhook certificate as empty, and its controller fills it in.
+    # Before 2.4.0 the JobSet subchart declares its webhook certificate as empty, and its controller fills it in.
     ignoreDifferences:
       - {kind: Secret, jsonPointers: [/data/ca.crt, /data/ca.key, /data/tls.crt, /data/tls.key]}
     upgrades: {file: upgrades/kubeflow-trainer.yaml}
     contractEvidence: rendered
+    evidenceNote: Rendered at 2.3.0 and from the main branch ten weeks before 2.4.0, whose chart could not be obtained.
     readiness:
       namespace: kubeflow
       selector: {}
@@ -707,7 +738,7 @@ components:
         nodeSelectorPaths: [manager.nodeSelector, jobset.controller.nodeSelector]
         tolerationPaths: [manager.tolerations, jobset.controller.tolerations]
     images:
-      chartVersions: "2.3.0"
+      chartVersions: ">=2.3.0 <=2.4.0"
       registryPaths:
         - image.registry
         - dataCache.cacheImage.registry
@@ -718,8 +749,18 @@ components:
         - runtimes.torchtuneDistributed.image.registry
       repositoryPaths:
         jobset.image.repository: registry.k8s.io/jobset/jobset
+        lws.image.manager.repository: registry.k8s.io/lws/lws
+      # The chart's templates for these runtimes spell their images out.
+      missingIf:
+        - runtimes.defaultEnabled
+        - runtimes.torchDistributed.enabled
+        - runtimes.jaxDistributed.enabled
+        - runtimes.torchtuneDistributed.llama3_2_1B.enabled
+        - runtimes.torchtuneDistributed.llama3_2_3B.enabled
+        - runtimes.torchtuneDistributed.qwen2_5_1_5B.enabled
+        - dataCache.runtimes.torchDistributedWithCache.enabled
       pullSecretPaths:
-        objects: [image.pullSecrets, jobset.image.pullSecrets, runtimes.installer.imagePullSecrets]
+        objects: [image.pullSecrets, jobset.image.pullSecrets, lws.imagePullSecrets, runtimes.installer.imagePullSecrets]
 
   # Inference
 
@@ -769,7 +810,7 @@ components:
       # The whole namespace, to take in Grove, etcd and NATS where they are subcharts.
       selector: {}
       workloads:
-        - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager, minReplicas: 1}
+        - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager, minReplicas: 1, condition: dynamo-operator.enabled}
       resources:
         # Not under crds, which are the chart's: the operator applies this one when it starts.
         - {group: apiextensions.k8s.io, kind: CustomResourceDefinition, name: dynamographdeployments.nvidia.com, conditions: [Established]}
@@ -779,27 +820,29 @@ components:
         # The operator's Deployment takes an affinity, but no node selector.
         nodeSelectorPaths: [grove.nodeSelector]
         tolerationPaths: [dynamo-operator.controllerManager.tolerations, grove.tolerations]
-    # etcd and NATS are not covered.
     images:
       chartVersions: ">=1.4.0 <=1.4.2"
       unrendered: ["ghcr.io/ai-dynamo/grove/grove-initc:{tag:grove-operator}"]
+      registryPaths: [etcd.image.registry, nats.global.image.registry]
       repositoryPaths:
+        kai-scheduler.global.registry: ghcr.io/kai-scheduler/kai-scheduler
         dynamo-operator.controllerManager.manager.image.repository: nvcr.io/nvidia/ai-dynamo/kubernetes-operator
         dynamo-operator.checkpoint.cleanupImage: docker.io/library/busybox:1.36
         grove.image.repository: ghcr.io/ai-dynamo/grove/grove-operator
         grove.crdInstaller.image.repository: ghcr.io/ai-dynamo/grove/grove-install-crds
         grove.deployment.env[0].value: ghcr.io/ai-dynamo/grove/grove-initc
       pullSecretPaths:
+        names: [etcd.image.pullSecrets, nats.global.image.pullSecretNames]
         objects: [dynamo-operator.imagePullSecrets]
-        # Grove alpha.12-rc1 takes no pull secret.
-        missingIf: [global.grove.install]
+        # These subcharts are older than the components grove and kai-scheduler, which do take a pull secret.
+        missingIf: [global.grove.install, global.kai-scheduler.install]
 
   - name: grove
     displayName: Grove
     helm:
       defaultRepository: oci://ghcr.io/ai-dynamo/grove
       defaultChart: grove-charts
-      defaultVersion: v0.1.0-alpha.12
+      defaultVersion: v0.1.0-alpha.13
       defaultNamespace: dynamo-system
     ownsCRDs: true
     # The chart declares its webhook certificate as empty, and the operator fills it in.
@@ -808,7 +851,7 @@ components:
     upgrades: {file: upgrades/grove.yaml}
     workloadNames: fixed
     contractEvidence: rendered
-    evidenceNote: Rendered at v0.1.0-alpha.12-rc1.
+    evidenceNote: Rendered from the main branch a few weeks before alpha.13, not from the published chart.
     readiness:
       namespace: dynamo-system
       workloads:
@@ -820,12 +863,14 @@ components:
         nodeSelectorPaths: [nodeSelector]
         tolerationPaths: [tolerations]
     images:
-      chartVersions: "0.1.0-alpha.12"
+      chartVersions: "0.1.0-alpha.13"
       unrendered: ["ghcr.io/ai-dynamo/grove/grove-initc:{tag:grove-operator}"]
       repositoryPaths:
         image.repository: ghcr.io/ai-dynamo/grove/grove-operator
         crdInstaller.image.repository: ghcr.io/ai-dynamo/grove/grove-install-crds
         deployment.env[0].value: ghcr.io/ai-dynamo/grove/grove-initc
+      pullSecretPaths:
+        objects: [imagePullSecrets]
 
   - name: k8s-nim-operator
     displayName: NVIDIA NIM Operator
@@ -850,8 +895,10 @@ components:
       chartVersions: ">=3.1.0 <=3.1.4"
       repositoryPaths:
         operator.image.repository: nvcr.io/nvidia/cloud-native/k8s-nim-operator
+      missingIf: [dynamo.enabled]
       pullSecretPaths:
         names: [operator.image.pullSecrets]
+        missingIf: [dynamo.enabled]
 
   - name: agentgateway-crds
     displayName: agentgateway CRDs
@@ -859,10 +906,11 @@ components:
     helm:
       defaultRepository: oci://cr.agentgateway.dev/charts
       defaultChart: agentgateway-crds
-      defaultVersion: v1.4.1
+      defaultVersion: v1.5.0
       defaultNamespace: agentgateway-system
     upgrades: {file: upgrades/agentgateway-crds.yaml}
     contractEvidence: rendered
+    evidenceNote: Rendered from the main branch six days before v1.5.0.
     crds:
       - agentgatewaybackends.agentgateway.dev
       - agentgatewayparameters.agentgateway.dev
@@ -874,7 +922,7 @@ components:
     helm:
       defaultRepository: oci://cr.agentgateway.dev/charts
       defaultChart: agentgateway
-      defaultVersion: v1.4.1
+      defaultVersion: v1.5.0
       defaultNamespace: agentgateway-system
     installsCRDs: false
     requiredValues:
@@ -885,6 +933,7 @@ components:
           'agentgateway:gateway.loadBalancerSourceRanges=["10.0.0.0/8"]'
     upgrades: {file: upgrades/agentgateway.yaml}
     contractEvidence: rendered
+    evidenceNote: Rendered from the main branch six days before v1.5.0.
     readiness:
       namespace: agentgateway-system
       selector: {}
@@ -899,7 +948,7 @@ components:
         nodeSelectorPaths: [nodeSelector]
         tolerationPaths: [tolerations]
     images:
-      chartVersions: ">=1.3.0 <=1.4.1"
+      chartVersions: ">=1.3.0 <=1.5.0"
       registryPaths: [image.registry]
       unrendered: ["cr.agentgateway.dev/agentgateway:{tag:controller}"]
       pullSecretPaths:

@@ -21,9 +21,9 @@ spec:
         workloads:
           - {kind: Deployment, name: kube-prometheus-operator, minReplicas: 1, condition: prometheusOperator.enabled}
           - {kind: StatefulSet, name: prometheus-kube-prometheus-prometheus, minReplicas: 1, condition: prometheus.enabled}
-          - {kind: StatefulSet, name: alertmanager-kube-prometheus-alertmanager, condition: alertmanager.enabled}
-          - {kind: Deployment, name: grafana, condition: grafana.enabled}
-          - {kind: Deployment, name: kube-state-metrics, condition: kubeStateMetrics.enabled}
+          - {kind: StatefulSet, name: alertmanager-kube-prometheus-alertmanager, minReplicas: 1, condition: alertmanager.enabled}
+          - {kind: Deployment, name: grafana, minReplicas: 1, condition: grafana.enabled}
+          - {kind: Deployment, name: kube-state-metrics, minReplicas: 1, condition: kubeStateMetrics.enabled}
           - {kind: DaemonSet, name: prometheus-node-exporter, condition: nodeExporter.enabled}
         resources:
           - {group: monitoring.coreos.com, kind: Prometheus, conditions: [Available, Reconciled], condition: prometheus.enabled}
@@ -32,10 +32,23 @@ spec:
     - name: prometheus-adapter
       valuesFile: components/prometheus-adapter/values.yaml
       dependencyRefs: [kube-prometheus-stack]
+      readiness:
+        namespace: monitoring
+        selector: {app.kubernetes.io/name: prometheus-adapter}
+        resources:
+          - {group: apiregistration.k8s.io, kind: APIService, name: v1beta1.custom.metrics.k8s.io, conditions: [Available]}
+          # Optional, because a cluster that runs KEDA must leave this API to it and drop the external rules.
+          - {group: apiregistration.k8s.io, kind: APIService, name: v1beta1.external.metrics.k8s.io, conditions: [Available], optional: true}
 
     - name: k8s-ephemeral-storage-metrics
       valuesFile: components/k8s-ephemeral-storage-metrics/values.yaml
       dependencyRefs: [kube-prometheus-stack]
+      readiness:
+        namespace: monitoring
+        selector: {app.kubernetes.io/name: k8s-ephemeral-storage-metrics}
+        workloads:
+          # Optional, because deploy_type can make it a DaemonSet, which the selector then finds.
+          - {kind: Deployment, name: k8s-ephemeral-storage-metrics, minReplicas: 1, optional: true}
 
     - name: nodewright-operator
       valuesFile: components/nodewright-operator/values.yaml
@@ -50,7 +63,7 @@ spec:
         workloads:
           - {kind: Deployment, name: gpu-operator, minReplicas: 1}
           - {kind: Deployment, name: node-feature-discovery-master, minReplicas: 1, condition: nfd.enabled}
-          - {kind: Deployment, name: node-feature-discovery-gc, condition: nfd.enabled}
+          - {kind: Deployment, name: node-feature-discovery-gc, minReplicas: 1, condition: "node-feature-discovery.gc.enable,nfd.enabled"}
           - {kind: DaemonSet, name: node-feature-discovery-worker, condition: nfd.enabled}
           - {kind: DaemonSet, name: gpu-feature-discovery, condition: "gfd.enabled,clusterPolicy.deployCR"}
           - {kind: DaemonSet, name: nvidia-dcgm-exporter, condition: "dcgmExporter.enabled,clusterPolicy.deployCR"}

@@ -14,7 +14,9 @@ spec:
       readiness:
         namespace: dynamo-system
         workloads:
-          - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager, minReplicas: 1}
+          - {kind: Deployment, name: dynamo-platform-dynamo-operator-controller-manager, minReplicas: 1, condition: dynamo-operator.enabled}
           - {kind: Deployment, name: grove-operator, minReplicas: 1, condition: global.grove.install}
+          - {kind: StatefulSet, name: dynamo-platform-etcd, minReplicas: 1, optional: true}
+          - {kind: StatefulSet, name: dynamo-platform-nats, minReplicas: 1, optional: true}
         resources:
           - {group: apiextensions.k8s.io, kind: CustomResourceDefinition, name: dynamographdeployments.nvidia.com, conditions: [Established]}

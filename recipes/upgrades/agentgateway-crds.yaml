@@ -28,7 +28,7 @@ replaces:
             https://github.com/kubernetes-sigs/gateway-api-inference-extension/releases/download/v1.5.0/manifests.yaml.
             Check that kgateway still serves, and move traffic soon after.
           reason: >-
-            agentgateway 1.4 does not support Gateway API 1.2, and kgateway 2.0 predates 1.6. The new
+            agentgateway 1.5 does not support Gateway API 1.2, and kgateway 2.0 predates 1.6. The new
             manifest also adds an admission policy that refuses the old CRDs, so the old bundle can
             no longer be deployed.
         - &deploy
@@ -84,7 +84,8 @@ transitions:
               'bedrockGuardrails|googleModelArmor|openAIModeration'`. Under policies.auth, use key,
               secretRef or aws for the first, gcp for the second, and key or secretRef for the third.
             reason: The other fields leave the schema, so the API server drops them from stored objects.
-          - id: upgrade-in-place
+          - &upgrade-in-place
+            id: upgrade-in-place
             description: >-
               Deploy this release before agentgateway, as the bundle does. Never uninstall it to
               upgrade.
@@ -95,3 +96,14 @@ transitions:
     references:
       - https://github.com/agentgateway/agentgateway/tree/v1.4.1/controller/install/helm/agentgateway-crds
       - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/operations/upgrade.md
+
+  # Written from the charts of v1.4.1 and of the main branch six days before the release.
+  - from: ">=1.4.0 <1.5.0"
+    to: "1.5.0"
+    verdict: manual
+    summary: The CRDs gain fields, and lose no version or field.
+    stepsByDeployer:
+      - steps: [*upgrade-in-place]
+    affectedComponents: [agentgateway]
+    references:
+      - https://github.com/agentgateway/website/blob/ee31a52825dd8716d776b42b808649dfe6ff5f21/content/docs/kubernetes/latest/release-notes/release-notes.md

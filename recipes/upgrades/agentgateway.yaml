@@ -19,7 +19,7 @@ replaces:
         - &prepare-crds
           id: prepare-crds
           description: Follow the steps of agentgateway-crds up to and including its deploy step.
-          reason: agentgateway 1.4 needs Gateway API 1.4 to 1.6, which the bundle does not install.
+          reason: agentgateway 1.5 needs Gateway API 1.4 to 1.6, which the bundle does not install.
         - &install
           id: install
           description: >-
@@ -111,7 +111,8 @@ transitions:
             description: >-
               Replace any musl image in your values or AgentgatewayParameters with the standard one.
               Make MCP clients expect a guardrail's rejection as HTTP 200 with a JSON-RPC error.
-          - id: upgrade
+          - &upgrade
+            id: upgrade
             description: >-
               Deploy agentgateway-crds and then agentgateway from the new bundle. Run `kubectl {{kubectlContext}} -n
               {{namespace}} wait gateway --all --for=condition=Programmed --timeout=5m`.
@@ -122,3 +123,41 @@ transitions:
     references:
       - https://github.com/agentgateway/website/blob/main/content/docs/kubernetes/latest/reference/release-notes.md
       - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/reference/versions.md
+
+  - from: ">=1.4.0 <1.5.0"
+    to: "1.5.0"
+    verdict: manual
+    summary: >-
+      A JWT must carry the claims that its policy names, delegation across namespaces needs a ReferenceGrant, and token
+      counts include cached tokens.
+    disruption: The proxy of each Gateway restarts.
+    stepsByDeployer:
+      - steps:
+          - id: check-tokens
+            description: >-
+              For each JWT policy, confirm that the clients' tokens have an `iss` claim, and an `aud` claim if the policy
+              lists `audiences`.
+            reason: A token without them passed before, and is now refused.
+          - id: grant-delegation
+            description: >-
+              Where an HTTPRoute delegates to one in another namespace, create a ReferenceGrant in the child's namespace
+              that admits HTTPRoutes from the parent's.
+            reason: The child is no longer attached without one.
+          - id: review-ai-policies
+            description: >-
+              Review rate limits that count tokens, and each AgentgatewayPolicy whose backend has an AI policy of its own.
+              Check the status of any AgentgatewayModel whose parent is an HTTPRoute after you deploy.
+            reason: >-
+              Cached tokens of Anthropic and Bedrock now count, the two policies are merged where one replaced the other,
+              and such a route must meet new rules.
+          - id: replace-removed-settings
+            description: >-
+              Move a catalog named in MODEL_CATALOG_PATHS into your AgentgatewayParameters. If an Istio policy relies on
+              the identity that agentgateway passed to ztunnel, move it to agentgateway.
+            reason: The variable is ignored, and that identity is no longer sent.
+          - *upgrade
+    affectedResources:
+      - {group: agentgateway.dev, kinds: [AgentgatewayPolicy, AgentgatewayParameters]}
+    affectedComponents: [agentgateway-crds]
+    references:
+      - https://github.com/agentgateway/website/blob/ee31a52825dd8716d776b42b808649dfe6ff5f21/content/docs/kubernetes/latest/release-notes/release-notes.md

@@ -1,6 +1,9 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: aws-ebs-csi-driver
+# The chart's own limit. The driver supports whatever Kubernetes and EKS still support.
+kubernetes:
+  - {versions: ">=2.55.0 <=2.64.0", min: "1.17"}
 transitions:
   - from: ">=2.55.0 <2.63.0"
     to: "2.64.0"

@@ -340,7 +340,8 @@ transitions:
           - *restart-plugin
           - *peermem
     references: *references
-  - from: ">=26.3.0 <26.7.0"
+  - &to-26-7
+    from: ">=26.3.0 <26.7.0"
     to: ">=26.7.0 <=26.7.1"
     skips: ["26.7.1"]
     verdict: manual
@@ -355,7 +356,8 @@ transitions:
       - {value: gpuCluster.deployCR, notIn: [true]}
     stepsByDeployer:
       - steps:
-          - id: compare-values
+          - &compare-values
+            id: compare-values
             description: >-
               Compare `kubectl {{kubectlContext}} get clusterpolicies -o yaml` with the bundle's gpu-operator values,
               and carry over what you rely on with `aicr bundle --set`. Look at `driver.enabled`, `driver.version`,
@@ -364,7 +366,8 @@ transitions:
             reason: >-
               A value that the bundle does not set returns to the chart's default. For the driver that is the 595
               branch, which breaks EFA on GB200 and GB300 in EKS; 580.173.02 is the supported 580 release.
-          - id: keep-one-nfd
+          - &keep-one-nfd
+            id: keep-one-nfd
             description: >-
               Keep Node Feature Discovery where it runs today: `nfd.enabled` must be false if it is a release of its own,
               and true if it is part of this one.
@@ -374,13 +377,14 @@ transitions:
             when: {values: [{value: driver.nvidiaDriverCRD.enabled, in: [true]}]}
             description: >-
               End the GPU pods on every node that an NVIDIADriver manages before you deploy, or upgrade straight to
-              v26.7.3 with a pin of your own.
+              v26.7.3.
             reason: >-
               Before v26.7.3 the new operator can delete the driver DaemonSets of 26.3, which takes the driver from all
               those nodes at once and ignores the upgrade policy.
           - *end-claims
           - *runtime-config
-          - id: deploy
+          - &deploy-26-7
+            id: deploy
             description: >-
               Deploy gpu-operator from the new bundle, and leave GPUCluster off. If the bundle does not update CRDs,
               first run `d=$(mktemp -d) && helm pull {{chart}} --version {{version}} -d "$d" && helm show crds
@@ -401,7 +405,8 @@ transitions:
       - https://github.com/NVIDIA/cloud-native-docs/blob/gpu-operator-v26.7-1/gpu-operator/upgrade.rst
       - https://github.com/NVIDIA/cloud-native-docs/blob/gpu-operator-v26.7-1/gpu-operator/life-cycle-policy.rst
   # Written from the release notes and NVIDIA's report of the same upgrade on EKS. The v26.7.1 chart could not be read.
-  - from: "26.7.0"
+  - &within-26-7
+    from: "26.7.0"
     to: "26.7.1"
     verdict: manual
     summary: >-
@@ -424,3 +429,66 @@ transitions:
       - *notes-26-7
       - https://github.com/NVIDIA/gpu-operator/pull/2863
       - https://github.com/NVIDIA/aicr/blob/0e1db8e8aeb914483dc159d786621d771389a062/recipes/components/gpu-operator/upgrades.yaml
+  # These two are written from the release notes of 26.7.1 to 26.7.3 and of DCGM Exporter 4.9.0, without the charts.
+  - <<: *to-26-7
+    to: "26.7.3"
+    skips: ["26.7.0", "26.7.1"]
+    summary: >-
+      Every operand is updated, DCGM Exporter renames its metrics, the chart gains the GPUCluster and ComputeDomain CRDs,
+      and a new driver version evicts GPU pods node by node.
+    stepsByDeployer:
+      - steps:
+          - *compare-values
+          - *keep-one-nfd
+          - &rename-metrics
+            id: rename-metrics
+            when: {values: [{value: dcgmExporter.enabled, notIn: [false]}]}
+            description: >-
+              Deploy prometheus-adapter from the new bundle first, since its rules read both the old and the new metric
+              names. Make your own dashboards, alerts and autoscalers do the same, from the list in DCGM Exporter's 4.9.0
+              release notes.
+            reason: >-
+              23 metrics get new names, and eleven of them new units: DCGM_FI_DEV_GPU_UTIL in percent becomes
+              DCGM_FI_DEV_GPU_UTIL_RATIO, and DCGM_FI_DEV_FB_USED in MiB becomes DCGM_FI_DEV_FB_USED_BYTES. An alert on an
+              old name stays silent.
+          - &list-strategy
+            id: check-device-list-strategy
+            when: {values: [{value: cdi.enabled, notIn: [false]}]}
+            description: If `devicePlugin.env` sets DEVICE_LIST_STRATEGY, make sure that it includes cdi-annotations or cdi-cri.
+            reason: With CDI on, the operator now refuses any other list.
+          - &driver-manager
+            id: set-driver-manager
+            when: {values: [{value: driver.enabled, notIn: [false]}, {value: driver.manager.version, notIn: [v0.12.2]}]}
+            description: >-
+              If nvidia-dra-driver-gpu is installed, or nodes pass their GPUs through with vfio-pci, set
+              `driver.manager.version` to v0.12.2.
+            reason: NVIDIA requires that version there, and the chart's default is older.
+          - *plan-evictions
+          - *end-claims
+          - *runtime-config
+          - *deploy-26-7
+          - *wait-for-nodes
+          - *restart-plugin
+    affectedComponents: &with-26-7-3 [nvidia-dra-driver-gpu, prometheus-adapter]
+    references: &references-26-7-3
+      - *notes-26-7
+      - https://github.com/NVIDIA/dcgm-exporter/releases/tag/4.9.0
+  - <<: *within-26-7
+    from: ">=26.7.0 <26.7.3"
+    to: "26.7.3"
+    skips: ["26.7.1"]
+    summary: >-
+      DCGM Exporter renames its metrics, Node Feature Discovery moves to 0.20, and a new driver manager image restarts
+      the driver pod on each GPU node.
+    stepsByDeployer:
+      - steps:
+          - *rename-metrics
+          - *list-strategy
+          - *driver-manager
+          - *plan-evictions
+          - *end-claims
+          - *deploy-26-7
+          - *wait-for-nodes
+          - *restart-plugin
+    affectedComponents: *with-26-7-3
+    references: *references-26-7-3

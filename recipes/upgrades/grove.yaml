@@ -56,3 +56,23 @@ transitions:
       - steps: [*deploy]
     affectedComponents: [dynamo-platform]
     references: [*dynamo-table]
+  # Written from the main branch before the release, Dynamo's move to it, and Go AICR's report of this upgrade.
+  - from: ">=0.1.0-alpha.12 <0.1.0-alpha.13"
+    to: "0.1.0-alpha.13"
+    verdict: manual
+    summary: >-
+      Grove makes KAI's PodGroups itself, the CRDs gain the kind PodGangMap and a status field, and the chart takes pull
+      secrets.
+    stepsByDeployer:
+      - steps:
+          - id: keep-podgroups
+            description: >-
+              If KAI schedules Grove's pods, run kai-scheduler v0.17 or later, and set `default-staleness-grace-period`
+              to "-1" in its value `scheduler.args`.
+            reason: Grove now manages those PodGroups, and Dynamo requires this setting wherever the two run together.
+          - *deploy
+    affectedComponents: [kai-scheduler]
+    references:
+      - https://github.com/ai-dynamo/grove/pull/725
+      - https://github.com/ai-dynamo/dynamo/pull/14553
+      - https://github.com/NVIDIA/aicr/blob/0f8f4027d0653e67681d160d8ae879cc441e7c4f/recipes/components/grove/upgrades.yaml

@@ -16,14 +16,16 @@ guards:
             description: Change the pods that have the annotation gpu-fraction or gpu-memory to ask for whole GPUs.
             reason: The webhook refuses them once sharing is off.
 transitions:
-  - from: ">=0.12.10 <=0.16.8"
-    to: "0.17.0"
+  - &to-0-17
+    from: ">=0.12.10 <=0.16.8"
+    to: ">=0.17.0 <=0.17.2"
+    skips: ["0.17.2"]
     verdict: manual
     summary: >-
       JobSets are grouped differently, whole-GPU pods no longer get a runtime class, PodGroup validation tightens, and
       the chart moves to ghcr.io/kai-scheduler.
     requires:
-      - {value: admission.gpuPodRuntimeClassName, absent: true}
+      - &old-runtime-class {value: admission.gpuPodRuntimeClassName, absent: true}
       - {value: global.connection, absent: true}
     reversible: true
     reversibleNotes: >-
@@ -58,7 +60,8 @@ transitions:
               Coming from v0.12, replace `global.connection` with `prometheus.externalPrometheusUrl`. If you mirror
               images, mirror ghcr.io/kai-scheduler/kai-scheduler.
             reason: That field went in v0.13, and the project's registry changed in v0.14.
-          - id: deploy
+          - &deploy
+            id: deploy
             description: >-
               Deploy kai-scheduler from the new bundle with Helm hooks enabled, and without `--reuse-values` or an
               automatic rollback.
@@ -78,7 +81,8 @@ transitions:
           - *check-podgroups
           - *runtime-class
           - *old-values
-          - id: deploy
+          - &sync
+            id: deploy
             description: >-
               Allow ghcr.io/kai-scheduler/kai-scheduler as a source, commit the bundle and run a full sync on Argo CD 2.10
               or later. To have kai-config tracked, set `kaiConfig.render=true` and `kaiConfigDeployer.enabled=false`.
@@ -91,3 +95,37 @@ transitions:
       - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/CHANGELOG.md
       - https://github.com/kai-scheduler/KAI-Scheduler/tree/v0.17.0/docs/migrationguides
       - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/docs/gitops/README.md
+  # v0.16.9 came out after v0.17.0, with a fix that no 0.17 release has.
+  - <<: *to-0-17
+    from: ">=0.16.9 <0.17.0"
+    summary: The pod grouper can no longer read DynamoGraphDeployments or group a WorkloadRunner's pods, and PodGroups lose status fields.
+    requires:
+      - *old-runtime-class
+      - {group: run.ai, kind: WorkloadRunner, absent: true}
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps:
+          - &read-dynamo
+            id: keep-dynamo-access
+            description: If Dynamo is installed, resolve the recipe with `--platform dynamo`, and deploy kai-scheduler-post too.
+            reason: That release lets the pod grouper read DynamoGraphDeployments, whose labels it copies to their PodGroups.
+          - *check-podgroups
+          - *deploy
+          - *verify
+      - deployers: [argocd, argocd-helm]
+        steps: [*read-dynamo, *check-podgroups, *sync, *verify]
+    affectedResources:
+      - {group: scheduling.run.ai, kinds: [PodGroup]}
+    references:
+      - &go-record https://github.com/NVIDIA/aicr/blob/11fd9513d273c13fcbaad831ea4bcf3c7dbd4ec9/recipes/components/kai-scheduler/upgrades.yaml
+  # Written from Go AICR's account of v0.17.2. Neither the chart nor the notes of the two patch releases could be read.
+  - from: ">=0.17.0 <0.17.2"
+    to: "0.17.2"
+    verdict: manual
+    summary: Patch releases restart the scheduler and its controllers, and hooks update the CRDs.
+    stepsByDeployer:
+      - deployers: [helm, helmfile, flux]
+        steps: [*deploy, *verify]
+      - deployers: [argocd, argocd-helm]
+        steps: [*sync, *verify]
+    references: [*go-record]

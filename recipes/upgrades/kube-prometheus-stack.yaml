@@ -27,7 +27,8 @@ guards:
 # prometheus-operator-crds is an added component in this move and shows no steps, so they are here.
 transitions:
   - from: ">=81.2.2 <88.5.3"
-    to: "88.5.3"
+    to: ">=88.5.3 <=88.6.5"
+    skips: ["88.6.5"]
     verdict: manual
     summary: >-
       The CRDs move to the prometheus-operator-crds release at operator v0.93.1, Grafana goes to 13,
@@ -58,8 +59,8 @@ transitions:
           - &check-values
             id: check-values
             description: >-
-              If you mirror images, add prometheus v3.14.0-distroless and node-exporter
-              v1.12.1-distroless. If you had kube-state-metrics.networkPolicy.flavor set to cilium, supply
+              If you mirror images, copy those that `aicr mirror list` names, which are now distroless.
+              If you had kube-state-metrics.networkPolicy.flavor set to cilium, supply
               that policy yourself.
             reason: >-
               Chart 85 changed the default images, and the subchart no longer renders a
@@ -130,3 +131,14 @@ transitions:
       - https://github.com/prometheus-community/helm-charts/blob/kube-prometheus-stack-88.5.3/charts/kube-prometheus-stack/UPGRADE.md
       - https://github.com/prometheus-operator/prometheus-operator/blob/main/CHANGELOG.md
       - https://github.com/grafana/grafana/blob/main/docs/sources/upgrade-guide/upgrade-v13.0/index.md
+  # Written from the notes of some of these releases and Go AICR's upgrade to 88.6.5. That chart could not be read.
+  - from: ">=88.5.3 <88.6.5"
+    to: "88.6.5"
+    verdict: manual
+    summary: Grafana and other subcharts get minor updates, and the operator and its CRDs stay at v0.93.1.
+    disruption: Prometheus and Grafana may restart, and lose any data that is not on a volume.
+    stepsByDeployer:
+      - steps: [*save-state, *upgrade]
+    references:
+      - https://github.com/prometheus-community/helm-charts/releases/tag/kube-prometheus-stack-88.6.0
+      - https://github.com/NVIDIA/aicr/blob/46c4ddedb7af2247b34219a229c73e004c10a05a/recipes/components/prometheus-operator-crds/upgrades.yaml

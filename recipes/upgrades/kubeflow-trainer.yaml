@@ -3,7 +3,7 @@ kind: ComponentUpgrades
 component: kubeflow-trainer
 kubernetes:
   - {versions: ">=2.1.0 <2.3.0", min: "1.29"}
-  - {versions: ">=2.3.0 <2.4.0", min: "1.31"}
+  - {versions: ">=2.3.0 <2.5.0", min: "1.31"}
 guards:
   - path: crds.enabled
     default: true
@@ -26,8 +26,7 @@ guards:
       - steps:
           - id: install-jobset
             description: Let running TrainJobs finish, and install JobSet as a release of its own straight afterwards.
-# Trainer lets 2.1 and 2.2 go straight to 2.3, but no further: a record for a later version must
-# start from 2.3.
+# Trainer lets 2.1 and 2.2 go straight to 2.3, but no further.
 transitions:
   - from: ">=2.1.0 <2.2.0"
     to: ">=2.2.0 <=2.2.1"
@@ -188,3 +187,32 @@ transitions:
       - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.2.md
       - https://github.com/kubeflow/trainer/blob/master/CHANGELOG/CHANGELOG-2.3.md
       - https://github.com/kubeflow/trainer/pull/3655
+
+  # Written from the changelog and Go AICR's account of the chart. The 2.4.0 chart could not be read.
+  - from: ">=2.3.0 <2.4.0"
+    to: "2.4.0"
+    verdict: manual
+    summary: >-
+      An uninstall now keeps the CRDs, JobSet moves to 0.13, a runtime's replicated jobs get a limit on their names, and
+      MPI jobs get other settings.
+    stepsByDeployer:
+      - steps:
+          - *back-up
+          - id: finish-mpi-jobs
+            description: >-
+              Look in `kubectl {{kubectlContext}} get trainjobs -A` for suspended or queued jobs whose runtime uses MPI,
+              such as DeepSpeed and MLX. Let them finish, or create them again afterwards.
+            reason: 2.4 gives their pods new variables, which an existing JobSet cannot take, so they would never resume.
+          - id: shorten-job-names
+            description: In your own runtimes, give each entry of `replicatedJobs` a name of at most 20 characters.
+            reason: The new CRDs refuse a longer one when the runtime is next written.
+          - id: review-values
+            description: >-
+              If your values set `dataCache.lws.install` or anything under `manager.config.certManagement`, compare them
+              with `helm show values {{chart}} --version {{version}}`.
+            reason: The first was ignored and now takes effect, and the fields of the second are renamed.
+          - *upgrade
+    affectedResources: *affected
+    references:
+      - https://github.com/kubeflow/trainer/blob/17da206e8c1e261013a6ea7a38900e1c413e027d/CHANGELOG/CHANGELOG-2.4.md
+      - https://github.com/NVIDIA/aicr/blob/134b99b832b287811b8ab641d17dd2130e15ac52/recipes/components/kubeflow-trainer/upgrades.yaml

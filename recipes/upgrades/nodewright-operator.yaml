@@ -1,6 +1,12 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: nodewright-operator
+kubernetes:
+  # The project tests the newest four versions. Below 1.31 it loses Job features, with no error.
+  - versions: ">=0.20.0 <0.21.0"
+    min: "1.31"
+    references:
+      - https://github.com/NVIDIA/nodewright/blob/0877c6bb14d413c4a13733cbb70b3130d6dcf892/docs/operations/kubernetes-support.md
 replaces:
   component: skyhook-operator
   renamed: true

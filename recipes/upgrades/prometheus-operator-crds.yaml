@@ -1,6 +1,8 @@
 apiVersion: aicr.run/v1beta1
 kind: ComponentUpgrades
 component: prometheus-operator-crds
+kubernetes:
+  - {versions: ">=28.0.1 <=31.0.1", min: "1.16"}
 guards:
   - path: crds.alertmanagerconfigs.enabled
     <<: &removes-crd

@@ -3,6 +3,66 @@ import { escapeMarkdown } from '@aicr/report';
 import { type Catalog, listRecipes, loadCatalog, resolveRecipe } from '@aicr/resolver';
 import { type Criteria, formatInterval, groupBy, loadUpgrades, plural, type RegistryEntry } from '@aicr/schema';
 
+const OFFERS = [
+  [
+    'eks',
+    'amazonlinux',
+    'a100, b200, gb200, gb300, h100, h200, l40s',
+    "The instance types of the AL2023 NVIDIA AMIs, in [EKS's guide](https://docs.aws.amazon.com/eks/latest/userguide/ml-eks-optimized-ami.html)",
+  ],
+  [
+    'eks',
+    'ubuntu',
+    'a100, b200, gb200, gb300, h100, h200, l40s',
+    'The GPU Operator supports Ubuntu 24.04 on EKS. No list by instance type was found',
+  ],
+  [
+    'gke',
+    'cos',
+    'a100, b200, gb200, gb300, h100, h200',
+    "Google's guides to GPU node pools and to A3 Ultra, A4, A4X and A4X Max clusters. No L40S machine was found",
+  ],
+  [
+    'gke',
+    'ubuntu',
+    'a100, b200, h100, h200',
+    "The same guides allow A4X, A4X Max and GPUDirect only on Container-Optimized OS. With `driver-installer`, H200 needs Google's R550 installer and B200 its R570 one. They neither list nor rule out B200 on Ubuntu",
+  ],
+  [
+    'aks',
+    'ubuntu',
+    'a100, gb200, gb300, h100, h200',
+    "Azure's lists of GPU VM sizes, in which no B200 or L40S size was found. On Kubernetes 1.34 the default is Ubuntu 22.04, so create the node pools with `--os-sku Ubuntu2404`",
+  ],
+];
+
+const HELD_PINS = [
+  [
+    'aws-ebs-csi-driver',
+    '2.68',
+    'Its schema refuses any value that it does not know, and neither that schema nor the changelog could be read',
+  ],
+  [
+    'network-operator',
+    '26.10.1',
+    'Our values still exist in 26.10, but its upgrade notes and Kubernetes range could not be read, and it manages drivers',
+  ],
+  ['kai-scheduler', 'v0.18.6', 'Neither the chart nor any notes of 0.18 could be read'],
+  ['agentgateway', 'v1.7.0', 'v1.5.0 is the last release whose chart could be rendered from a nearby commit'],
+  [
+    'kube-prometheus-stack',
+    '92',
+    "Four major versions bring a new operator, a schema for Grafana's values and a token that never expires. None could be rendered",
+  ],
+  [
+    'dynamo-platform',
+    '1.6.2',
+    'From 1.5 it migrates stored objects and needs other Grove and KAI settings. No such chart could be rendered',
+  ],
+  ['grove', 'v0.1.0-alpha.14', 'It changes its CRDs for Dynamo 1.6'],
+  ['nvsentinel', 'v1.38', 'No chart after August 2026 could be obtained, and the contract names its workloads'],
+];
+
 function coverage({ readiness, customChecks = [], crds = [] }: RegistryEntry): string {
   const labels = readiness && selectedLabels(readiness);
   return [
@@ -100,11 +160,17 @@ export function componentTable(): string[] {
       ],
     ),
     '## Each component',
-    "The checks are those of the registry, and overlays add more. The last column gives the oldest version that a record starts from, the newest that one leads to, and the number of transitions. Several charts have newer releases. A pin moves once the newer chart's source, or its project's own notes, can be read. gpu-operator stays below v26.7.3, whose DCGM Exporter has new metric names that the autoscaling rules were not checked against.",
+    'The checks are those of the registry, and overlays add more. The last column gives the oldest version that a record starts from, the newest that one leads to, and the number of transitions.',
     table(['Component', 'Pin', 'Checks', 'Evidence', 'Upgrade records'], rows),
     '## Each recipe',
     'A recipe is the first row, one row of hardware, and the rows of its intent and platform. The settings for each service, GPU and `gpuStack` value were read in the documentation of NVIDIA and the cloud providers and in Go AICR, and then rendered.',
     table(['Recipe', 'Run', 'Rendered', 'Read'], recipeRows(catalog)),
+    '## Where each GPU is offered',
+    '`aicr recipe` refuses any other combination. With `generic` and `kind` the hardware is your own.',
+    table(['Service', 'OS', 'GPUs', 'Source, and limits'], OFFERS),
+    '## Pins that are not the newest',
+    "A pin moves past the last chart that could be rendered only if release notes or Go AICR's upgrade record say what changes, and a render of a nearby version still speaks for it. These stay:",
+    table(['Pin', 'Newer', 'Why'], HELD_PINS),
     '## Pins that no record covers',
     table(['Pin', 'Why'], uncovered),
   ];

@@ -73,4 +73,29 @@ describe.concurrent('the built-in records', () => {
     const { verdict, steps } = (await check(from, to, '--kubernetes=1.36'))['gpu-operator'];
     expect([verdict, steps.includes('protect-driver-daemonsets')]).toEqual(['manual', enabled]);
   });
+
+  it.each(['v26.3.3', 'v26.7.0', 'v26.7.1', 'v26.7.2'])(
+    'take the GPU Operator from %s to v26.7.3 in one move, which keeps driver DaemonSets and renames metrics',
+    async (version) => {
+      const values = { driver: { nvidiaDriverCRD: { enabled: true } } };
+      const [from, to] = [version, 'v26.7.3'].map((each) => recipe('gpu-operator', each, values));
+      const row = (await check(from, to, '--kubernetes=1.36'))['gpu-operator'];
+      expect(row).toEqual(manual('rename-metrics', 'set-driver-manager'));
+      expect(row.steps).not.toContain('protect-driver-daemonsets');
+    },
+  );
+
+  it.each([
+    ['kubeflow-trainer', '2.2.0', '2.4.0', 'blocked'],
+    ['kubeflow-trainer', '2.3.0', '2.4.0', 'manual'],
+    ['kai-scheduler', 'v0.13.0', 'v0.17.2', 'manual'],
+    ['kai-scheduler', 'v0.16.9', 'v0.17.2', 'manual'],
+    ['kai-scheduler', 'v0.17.0', 'v0.17.2', 'manual'],
+    ['kube-prometheus-stack', '82.8.0', '88.6.5', 'manual'],
+    ['kube-prometheus-stack', '88.5.3', '88.6.5', 'manual'],
+    ['agentgateway', 'v1.4.1', 'v1.5.0', 'manual'],
+    ['grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13', 'manual'],
+  ])('judge %s from %s to %s as %s', async (name, from, to, verdict) => {
+    expect((await check(recipe(name, from), recipe(name, to), '--kubernetes=1.35'))[name].verdict).toBe(verdict);
+  });
 });

@@ -25,6 +25,14 @@ it('serves every metric that autoscalers name, on the scale of one GPU', () => {
   expect(rules.filter(({ metricsQuery }) => !metricsQuery.startsWith('avg'))).toEqual([]);
 });
 
+it.each([
+  ['v26.7.0', undefined],
+  ['v26.7.3', 'v0.12.2'],
+])('gives GPU Operator %s the driver manager %s, so that an earlier recipe restarts no driver', (version, manager) => {
+  const ref = { name: 'gpu-operator', type: 'Helm', version, valuesFile: 'components/gpu-operator/values.yaml' };
+  expect(effectiveValues(ref, files).driver.manager?.version).toBe(manager);
+});
+
 it('keeps the endpoint that running Dynamo pods have in their environment', () => {
   expect(valuesOf('dynamo-platform')['dynamo-operator'].dynamo.metrics.prometheusEndpoint).toBe(
     'http://kube-prometheus-prometheus.monitoring.svc.cluster.local:9090',

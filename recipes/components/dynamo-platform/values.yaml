@@ -13,6 +13,11 @@ dynamo-operator:
       # The operator copies this text into every Dynamo pod, so any other spelling of it restarts all running models.
       prometheusEndpoint: http://kube-prometheus-prometheus.monitoring.svc.cluster.local:9090
 
+etcd:
+  # If it is turned on, Bitnami's chart otherwise refuses its image from a mirror.
+  global:
+    security: {allowInsecureImages: true}
+
 grove:
   deployment:
     # The chart's own list. It is here so that --image-registry can change the image and keep the name.

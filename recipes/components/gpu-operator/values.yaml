@@ -13,6 +13,8 @@ driver:
   version: "580.173.02"
   # GB200 runs only with the open modules, and GPUDirect RDMA over DMA-BUF needs them too.
   kernelModuleType: open
+  # NVIDIA requires this one beside the DRA driver. The chart's default is older, to spare other clusters a restart.
+  manager: {version: v0.12.2}
 
 toolkit:
   env:
