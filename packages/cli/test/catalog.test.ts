@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { githubAnnotation } from '../src/print/annotations.ts';
 import { aicr, folderWith } from './helpers.ts';
@@ -69,4 +71,20 @@ describe('aicr lint', () => {
     });
     expect((await lint(['--data', 'good', '--rendered', 'fits.yaml'])).code).toBe(2);
   });
+});
+
+it('gives Dynamo a pull secret once Grove is a release of its own', async () => {
+  async function bundleWith(...data) {
+    const [recipe, bundle] = ['recipe.yaml', 'bundle'].map((name) => join(folderWith(), name));
+    await aicr(['recipe', ...data, '--service=eks', '--accelerator=h100', '--platform=dynamo', '-o', recipe]);
+    return { bundle, ...(await aicr(['bundle', ...data, '-r', recipe, '-o', bundle, '--image-pull-secret=pull'])) };
+  }
+  expect(await bundleWith()).toMatchObject({ code: 2, stderr: expect.stringContaining('global.grove.install') });
+
+  const { code, bundle } = await bundleWith('--data', join(import.meta.dirname, '../../../examples/separate-grove'));
+  expect(code).toBe(0);
+  const folders = readdirSync(bundle).filter((name) => /-(grove|dynamo-platform)$/.test(name));
+  expect(folders.map((name) => readFileSync(join(bundle, name, 'values.yaml'), 'utf8'))).toEqual(
+    Array(2).fill(expect.stringMatching(/imagePullSecrets:\s+- name: pull/)),
+  );
 });
