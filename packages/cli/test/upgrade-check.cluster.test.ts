@@ -263,9 +263,11 @@ describe('stored releases', () => {
       result = await check({ 'app-99': { version: '7.0.0', namespace: 'crowd' } });
     });
     expect(result.json().unchanged).toMatchObject([{ component: 'app-99', origin: { revision: 7 } }]);
-    expect(JSON.stringify(requests).match(/sh\.helm\.release\.v1\.app-[\d.v]+/g)).toSatisfy(
-      (names) => new Set(names).size === 1 && names[0].endsWith('app-99.v7'),
-    );
+    // Neither waits for the other's answer, so they take one round trip.
+    const selectors = requests
+      .filter(({ objectRef }) => objectRef?.resource === 'secrets')
+      .map(({ requestURI }) => new URLSearchParams(requestURI.split('?')[1]).get('labelSelector'));
+    expect(selectors.sort()).toEqual(['owner=helm,status!=superseded', 'owner=helm,status=deployed,name in (app-99)']);
     await cluster.request('DELETE', '/api/v1/namespaces/crowd/secrets');
   });
 });

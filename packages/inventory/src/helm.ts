@@ -1,19 +1,11 @@
 import { ClusterError, RESOURCES, type Reader, type Resource } from '@aicr/cluster';
-import { type KubeObject, qualifiedName, textAt } from '@aicr/kube';
+import { type KubeObject, qualifiedName } from '@aicr/kube';
 import { groupBy, MAX_RELEASE_NAME } from '@aicr/schema';
-import { CorruptRelease, type Decoded, decodeRelease } from './payload.ts';
+import type { Decoded } from './payload.ts';
 import type { ReadOptions, Release } from './release.ts';
+import { fetchRevision, type Prefetched, type Revision } from './revisions.ts';
 
 const STORAGE_NAME = /^sh\.helm\.release\.v1\.(.+)\.v(\d+)$/;
-
-interface Revision {
-  resource: Resource;
-  objectName: string;
-  namespace: string;
-  name: string;
-  revision: number;
-  status?: string;
-}
 
 /** A release's revisions as their labels show them, highest first. */
 export type StoredRelease = [Revision, ...Revision[]];
@@ -77,44 +69,18 @@ async function lastDeployed(reader: Reader, [newest, ...older]: StoredRelease): 
   return history.find(({ revision }) => revision < newest.revision);
 }
 
-async function fetchRevision(
-  reader: Reader,
-  { resource, objectName, namespace }: Revision,
-  options: ReadOptions,
-): Promise<Decoded> {
-  // The API server answers this as it does a get, and it needs no verb beyond `list`.
-  const [object] = (await reader.list(resource, { namespace, fieldSelector: `metadata.name=${objectName}` })) ?? [];
-  if (!object)
-    throw new ClusterError('not-found', `${resource.kind} ${namespace}/${objectName} was deleted during the read`);
-  const payload = textAt(object, 'data', 'release');
-  return decodeRelease(
-    payload && resource === RESOURCES.Secret ? Buffer.from(payload, 'base64').toString('latin1') : payload,
-    options,
-  );
-}
-
-async function tryRevision(reader: Reader, revision: Revision, options: ReadOptions): Promise<Partial<Decoded>> {
-  try {
-    return await fetchRevision(reader, revision, options);
-  } catch (error) {
-    if (error instanceof ClusterError) return { problem: { kind: 'unread', message: error.message } };
-    if (!(error instanceof CorruptRelease)) throw error;
-    const { resource, namespace, objectName } = revision;
-    const message = `${resource.kind} ${namespace}/${objectName} cannot be decoded: ${error.message}`;
-    return { problem: { kind: 'corrupt', message } };
-  }
-}
-
 /** The newest revision and, if that one is not deployed, the last that was. `undefined` if it is uninstalled. */
 export async function readStoredRelease(
   reader: Reader,
   stored: StoredRelease,
   options: ReadOptions,
+  prefetched: Prefetched,
 ): Promise<Release | undefined> {
   const [newest] = stored;
   if (newest.status === 'uninstalled') return undefined;
+  const open = async (revision: Revision) => (await prefetched(revision)) ?? fetchRevision(reader, revision, options);
   const { name, namespace, revision } = newest;
-  const { status: recorded, ...release } = await tryRevision(reader, newest, options);
+  const { status: recorded, ...release } = await open(newest);
   // Helm writes the label and the payload together. If they differ, the one that is not `deployed` counts.
   const status = recorded === 'deployed' ? newest.status || recorded : recorded;
   const origin = { source: 'helm' as const, name, namespace, revision, status };
@@ -123,11 +89,7 @@ export async function readStoredRelease(
     return { origin, ...release, namespace: release.namespace ?? namespace };
 
   const last = await lastDeployed(reader, stored);
-  const {
-    status: _,
-    problem,
-    ...deployed
-  } = last ? await tryRevision(reader, last, options) : ({} as Partial<Decoded>);
+  const { status: _, problem, ...deployed } = last ? await open(last) : ({} as Partial<Decoded>);
   const attempt = `revision ${revision} (${release.componentVersion ?? release.chartVersion}) of ${namespace}/${name} is ${status}`;
   const lastVersion = deployed.componentVersion ?? deployed.chartVersion ?? problem?.message;
   const before = last ? `the last deployed is revision ${last.revision} (${lastVersion})` : 'none was ever deployed';

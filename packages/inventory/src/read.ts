@@ -6,9 +6,8 @@ import { listHelmReleases, withHelmReleases } from './flux.ts';
 import { listStoredReleases, listSupersededReleases, readStoredRelease, type StoredRelease } from './helm.ts';
 import { Names } from './names.ts';
 import type { ReadOptions, Release } from './release.ts';
+import { CONCURRENT_RELEASES, prefetchRevisions } from './revisions.ts';
 import { isMissing, type Wanted } from './wanted.ts';
-
-const CONCURRENT_RELEASES = 24;
 
 const HELM_RELEASES_DENIED =
   "Listing Flux's HelmReleases is forbidden, so only the labels in each release show whether Flux manages it.";
@@ -27,13 +26,6 @@ export interface InventoryOptions extends ReadOptions {
   all?: boolean;
 }
 
-async function decode(cluster: LiveCluster, stored: readonly StoredRelease[], options: ReadOptions) {
-  const releases = await mapConcurrent(stored, CONCURRENT_RELEASES, (each) =>
-    readStoredRelease(cluster.reader(), each, options),
-  );
-  return releases.filter((release) => release !== undefined);
-}
-
 /** Helm's releases and Argo CD's Applications. Rejects with a ClusterError if a list fails. */
 export async function readInventory(
   cluster: LiveCluster,
@@ -44,9 +36,20 @@ export async function readInventory(
   const reader = cluster.reader();
   // Helm's failure comes first, so that the same cluster always gives the same message.
   const others = orFailure(Promise.all([readApplications(reader, cluster.server, options), listHelmReleases(reader)]));
-  const current = await listStoredReleases(reader);
+  const listing = listStoredReleases(reader);
+  const expected = (wanted ?? []).flatMap(({ name, target }) =>
+    target?.namespace ? { name: target.releaseName ?? name, namespace: target.namespace } : [],
+  );
+  const prefetched = prefetchRevisions(() => cluster.reader(), expected, options);
+  async function decode(stored: readonly StoredRelease[]) {
+    const releases = await mapConcurrent(stored, CONCURRENT_RELEASES, (each) =>
+      readStoredRelease(cluster.reader(), each, options, prefetched),
+    );
+    return releases.filter((release) => release !== undefined);
+  }
+  const current = await listing;
   const stored = groupBy(current, ([{ name }]) => names.isKnown(name));
-  const helm = await decode(cluster, stored.get(true) ?? [], options);
+  const helm = await decode(stored.get(true) ?? []);
   const answers = await others;
   if (answers instanceof ClusterError) throw answers;
   const [argo, helmReleases] = answers;
@@ -54,10 +57,10 @@ export async function readInventory(
   const found = new Set([...helm, ...argo.releases].map((release) => names.ownerOf(release)?.name));
   const missing = wanted?.filter((component) => isMissing(component, found));
   if (options.all || missing?.length !== 0) {
-    const expected = missing?.map(({ name, target }) => target?.releaseName ?? name) ?? [];
+    const missingNames = missing?.map(({ name, target }) => target?.releaseName ?? name) ?? [];
     const rest = await Promise.all([
-      decode(cluster, stored.get(false) ?? [], options),
-      listSupersededReleases(reader, expected, current).then((superseded) => decode(cluster, superseded, options)),
+      decode(stored.get(false) ?? []),
+      listSupersededReleases(reader, missingNames, current).then(decode),
     ]);
     helm.push(...rest.flat());
   }
