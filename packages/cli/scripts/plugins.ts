@@ -25,3 +25,25 @@ export const lateHelp: Plugin = {
       ? `module.exports = new Proxy({}, { get: (_, name) => require(${JSON.stringify(id.slice(6))})[name] });`
       : undefined,
 };
+
+/** What client-node's kubeconfig module takes from the libraries that only its own HTTP client uses. */
+const CLIENT_NODE_TRANSPORT = new Map([
+  ['hpagent', ['HttpProxyAgent', 'HttpsProxyAgent']],
+  ['jsonpath-plus', ['JSONPath']],
+  ['node-fetch', ['Headers']],
+  ['socks-proxy-agent', ['SocksProxyAgent']],
+]);
+
+/** Those libraries are evaluated only if client-node calls them. */
+export const lateTransport: Plugin = {
+  name: 'late-transport',
+  async resolveId(id, importer = '') {
+    const names = /client-node.dist.\w+\.js$/.test(importer) && CLIENT_NODE_TRANSPORT.get(id);
+    return names ? `\0getters:${JSON.stringify([(await this.resolve(id, importer))?.id, ...names])}` : undefined;
+  },
+  load(id) {
+    if (!id.startsWith('\0getters:')) return undefined;
+    const [path, ...names] = JSON.parse(id.slice('\0getters:'.length)) as string[];
+    return `module.exports = { ${names.map((name) => `get ${name}() { return require(${JSON.stringify(path)}).${name}; }`)} };`;
+  },
+};
