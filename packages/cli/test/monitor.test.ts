@@ -63,7 +63,7 @@ describe('monitor manifests', () => {
     const { ClusterRole, Role, ConfigMap } = await printed();
     expect(ClusterRole.rules).toEqual([
       { apiGroups: [''], resources: ['nodes'], verbs: ['list', 'watch'] },
-      { apiGroups: ['resource.k8s.io'], resources: ['resourceslices'], verbs: ['list', 'watch'] },
+      { apiGroups: ['resource.k8s.io'], resources: ['devicetaintrules', 'resourceslices'], verbs: ['list', 'watch'] },
     ]);
     expect([Role, ConfigMap]).toEqual([undefined, undefined]);
   });

@@ -12,5 +12,6 @@ export {
 } from './markers.ts';
 export { driverUpgradePolicy, hasOperandLabels, isOptedOut, OPERAND_PREFIX } from './operator.ts';
 export type { GpuNodeResult, NodeReason, NodeStatus, NodeVerdict } from './result.ts';
-export { publishedDevices, RESOURCE_SLICE_FIELDS, type ResourceSlice, slicesByNode } from './slices.ts';
+export { GPU_DRIVER, publishedDevices, RESOURCE_SLICE_FIELDS, type ResourceSlice, slicesByNode } from './slices.ts';
+export { DEVICE_TAINT_RULE_FIELDS, type DeviceTaintRule, withRuleTaints } from './taint-rules.ts';
 export { GATE_ANNOTATION, isCordoned } from './taints.ts';

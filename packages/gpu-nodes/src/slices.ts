@@ -1,8 +1,13 @@
 import type { KubeObject } from '@aicr/kube';
 
+export interface DeviceTaint {
+  key: string;
+  effect?: string;
+}
+
 interface DeviceDetails {
   attributes?: { type?: { string?: string } };
-  taints?: { key: string; effect?: string }[];
+  taints?: DeviceTaint[];
 }
 
 /** The v1beta1 API nests a device's details under `basic`. */

@@ -94,6 +94,49 @@ describe('gpuNodesReady', () => {
     expect(await statusOf(empty({ 'nvidia.com/gpu.deploy.dra-driver': 'true' }), 'not-captured')).toBe('unknown');
   });
 
+  describe('under a DeviceTaintRule', () => {
+    const node = {
+      ...aNode('n', labelled({ 'nvidia.com/gpu.deploy.dra-driver': 'true' })),
+      status: { conditions: [{ type: 'Ready', status: 'True' }] },
+    };
+    const slice = {
+      kind: 'ResourceSlice',
+      metadata: { name: 'n' },
+      spec: {
+        driver: 'gpu.nvidia.com',
+        nodeName: 'n',
+        pool: { name: 'n' },
+        devices: [{ name: 'gpu-0' }, { name: 'gpu-1', basic: {} }],
+      },
+    };
+    const rule = (deviceSelector, effect = 'NoSchedule') => ({
+      kind: 'DeviceTaintRule',
+      metadata: { name: 'repair' },
+      spec: { deviceSelector, taint: { key: 'example.com/repair', effect } },
+    });
+
+    it.each([
+      ['every device', rule({}), 0],
+      ['its pool', rule({ driver: 'gpu.nvidia.com', pool: 'n' }, 'NoExecute'), 0],
+      ['one of its GPUs', rule({ device: 'gpu-1' }), 1],
+      ['another pool', rule({ pool: 'other' }), 2],
+      ['another driver', rule({ driver: 'nic.example.com' }), 2],
+      ['nothing', rule(undefined), 2],
+      ['it with no effect', rule({}, 'None'), 2],
+    ])('that taints %s', async (_what, taintRule, offered) => {
+      const { status, nodes } = await checkNodes(readerOf([node, slice, taintRule]));
+      expect([status, nodes[0].gpus.offered]).toEqual([offered === 2 ? 'ready' : 'not-ready', offered]);
+    });
+
+    it.each([
+      [{ unserved: ['DeviceTaintRule'] }, 'ready'],
+      [{ failing: { DeviceTaintRule: 'not-captured' } }, 'ready'],
+      [{ failing: { DeviceTaintRule: 'forbidden' } }, 'unknown'],
+    ])('with %j is %s', async (options, status) => {
+      expect((await checkNodes(readerOf([node, slice], options))).status).toBe(status);
+    });
+  });
+
   it.each([
     ['alone', [], false],
     ['beside one that has only its instance type', [{ 'node.kubernetes.io/instance-type': 'p5.48xlarge' }], false],

@@ -5,7 +5,7 @@ import { plural } from '@aicr/schema';
 import { type NodeResult, nodeFinding } from '../report.ts';
 import type { NodeSettings } from '../settings.ts';
 import { type CheckVerdict, errored, failed, passed } from '../verdict.ts';
-import { listSlices, type NodeSource } from './read.ts';
+import { listTaintedSlices, type NodeSource } from './read.ts';
 
 /** Whether a node with no GPU from a device plugin may have some in ResourceSlices that could not be read. */
 function mayUseDra(node: Node, { reason }: ClusterError): boolean {
@@ -23,7 +23,7 @@ export async function readGpuNodes(
 ): Promise<NodeResult[]> {
   const nodes = await gpuNodes();
   const withoutPlugin = nodes.filter((node) => !hasPluginGpus(node) && !isOptedOut(node));
-  const read = withoutPlugin.length === 0 ? [] : await orFailure(listSlices(reader));
+  const read = withoutPlugin.length === 0 ? [] : await orFailure(listTaintedSlices(reader));
   const failure = read instanceof ClusterError ? read : undefined;
   const undecided = new Set(
     withoutPlugin.filter((node) => failure && mayUseDra(node, failure)).map(({ metadata }) => metadata.name),

@@ -1,5 +1,8 @@
 import { ClusterError, declaredReader, RESOURCE_SLICE, RESOURCES, type Read, type Reader } from '@aicr/cluster';
 import {
+  DEVICE_TAINT_RULE_FIELDS,
+  type DeviceTaintRule,
+  GPU_DRIVER,
   GPU_NODE_FIELDS,
   gpuNodeSelectors,
   hasGpuLabel,
@@ -7,14 +10,17 @@ import {
   RESOURCE_SLICE_FIELDS,
   type ResourceSlice,
   unmarkedNodeSelectors,
+  withRuleTaints,
 } from '@aicr/gpu-nodes';
 import type { Node } from '@aicr/kube';
 
 export const NODE_READ: Read = { resource: RESOURCES.Node, fields: GPU_NODE_FIELDS };
 export const SLICE_READ: Read = { resource: RESOURCE_SLICE, fields: RESOURCE_SLICE_FIELDS };
+const TAINT_RULE = { ...RESOURCE_SLICE, version: 'v1beta2', kind: 'DeviceTaintRule', plural: 'devicetaintrules' };
+const TAINT_RULE_READ: Read = { resource: TAINT_RULE, fields: DEVICE_TAINT_RULE_FIELDS, onDemand: true };
 
 /** All that judging the GPU nodes can read. */
-export const NODE_READS: Read[] = [NODE_READ, { ...SLICE_READ, onDemand: true }];
+export const NODE_READS: Read[] = [NODE_READ, { ...SLICE_READ, onDemand: true }, TAINT_RULE_READ];
 
 /** With more names than this, one list of every node costs less than a request for each. */
 const MAX_NODES_BY_NAME = 20;
@@ -48,6 +54,17 @@ async function listGpuNodes(reader: Reader, selector = ''): Promise<Node[]> {
 /** `undefined` if the cluster does not serve DRA. */
 export function listSlices(reader: Reader): Promise<ResourceSlice[] | undefined> {
   return declaredReader(reader, [SLICE_READ]).list<ResourceSlice>(RESOURCE_SLICE);
+}
+
+/** The slices, with the taints that DeviceTaintRules put on their GPUs. */
+export async function listTaintedSlices(reader: Reader): Promise<ResourceSlice[]> {
+  const slices = (await listSlices(reader)) ?? [];
+  if (!slices.some(({ spec }) => spec?.driver === GPU_DRIVER)) return slices;
+  const rules = await declaredReader(reader, [TAINT_RULE_READ])
+    .list<DeviceTaintRule>(TAINT_RULE)
+    // Few clusters serve the kind, and a dump cannot say so.
+    .catch((error) => (error instanceof ClusterError && error.reason === 'not-captured' ? [] : Promise.reject(error)));
+  return withRuleTaints(slices, rules ?? []);
 }
 
 /** For a read that only explains a failure. Without it, the failure stands as it is. */
