@@ -29,10 +29,10 @@ guards:
               On GB200 and GB300 in EKS, the 595 driver breaks EFA, and so does dropping `driver.kernelModuleConfig`.
           - &finish-gpu-jobs
             id: finish-gpu-jobs
-            description: Checkpoint or finish long GPU jobs, then deploy.
+            description: Checkpoint or finish long GPU jobs before you deploy.
           - id: wait-for-drivers
             description: >-
-              Wait until `kubectl {{kubectlContext}} get nodes -l nvidia.com/gpu.present -L
+              Once you have deployed, wait until `kubectl {{kubectlContext}} get nodes -l nvidia.com/gpu.present -L
               nvidia.com/gpu-driver-upgrade-state` says upgrade-done for every node, then run a GPU job.
             reason: The ClusterPolicy can read ready while nodes still wait for their driver restart.
   - {<<: *driver-setting, path: driver.repository, default: nvcr.io/nvidia}
@@ -75,7 +75,7 @@ guards:
       - steps:
           - id: replace-operand
             description: >-
-              Make sure that the node image or another release provides what is removed, then deploy and run a GPU job.
+              Make sure that the node image or another release provides what is removed, and run a GPU job afterwards.
               To keep it, resolve the recipe with the `--os` and `--profile gpuStack=` that describe your nodes.
             reason: Without a container toolkit and a device plugin, no new pod can use a GPU.
   - {<<: *gpu-stack, path: devicePlugin.enabled}
@@ -127,7 +127,7 @@ guards:
       - steps:
           - id: test-injection
             description: >-
-              Confirm that the nodes' container runtime and driver suit the new setting. Deploy, then run one pod that
+              Confirm that the nodes' container runtime and driver suit the new setting. Afterwards, run one pod that
               asks for a GPU and one that sets NVIDIA_VISIBLE_DEVICES, if you have such pods.
             reason: Running pods keep their GPUs, so a mistake shows only when the next one starts.
   - {<<: *injection, path: cdi.nriPluginEnabled, default: false}
@@ -179,7 +179,7 @@ guards:
     stepsByDeployer:
       - steps:
           - id: check-dependents
-            description: Confirm that no node selector, alert, autoscaler or health monitor relies on it, then deploy.
+            description: Confirm that no node selector, alert, autoscaler or health monitor relies on it.
   - {<<: *operand, path: dcgmExporter.enabled}
   - {<<: *operand, path: dcgm.enabled, default: false}
   - {<<: *operand, path: migManager.enabled}
