@@ -201,6 +201,9 @@ catalogs:
     js-yaml:
       specifier: 4.3.3
       version: 4.3.3
+    re2js:
+      specifier: 2.12.0
+      version: 2.12.0
     rolldown:
       specifier: 1.6.0
       version: 1.6.0
@@ -490,6 +493,9 @@ importers:
       js-yaml:
         specifier: 'catalog:'
         version: 4.3.3
+      re2js:
+        specifier: 'catalog:'
+        version: 2.12.0
       semver:
         specifier: 'catalog:'
         version: 7.8.6
@@ -2030,6 +2036,10 @@ packages:
 
   queue-microtask@1.2.3:
     resolution: {integrity: sha512-NuaNSa6flKT5JaSYQzJok04JzTL1CA6aGhv5rfLW3PgqA+M2ChpZQnAC8h8i4ZFkBS8X5RqkDBHA7r4hej3K9A==}
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
@@ -3639,6 +3649,8 @@ snapshots:
   quansync@0.2.11: {}
 
   queue-microtask@1.2.3: {}
+
+  re2js@2.12.0: {}
 
   read-yaml-file@1.1.0:
     dependencies:

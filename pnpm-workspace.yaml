@@ -16,6 +16,7 @@ catalog:
   "@types/semver": ^7.7.0
   ajv: 8.21.0
   js-yaml: 4.3.3
+  re2js: 2.12.0
   rolldown: 1.6.0
   semver: 7.8.6
   typebox: 1.4.9

@@ -41,7 +41,7 @@ export function buildBundle(recipe: Recipe, catalog: CatalogView, options: Bundl
   const plan = planRecipe(recipe, catalog, options);
   const { components, releases } = plan;
   const rendering = RENDERERS[options.deployer](releases, gitLocation(options), options.version);
-  const guide = upgradingGuide(components, options.deployer, recipe.criteria?.service);
+  const guide = upgradingGuide(components, options.deployer, catalog, recipe.criteria?.service);
   const recipeText = toYaml(plan.recipe);
 
   const files: Files = new Map(rendering.files);

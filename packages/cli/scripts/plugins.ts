@@ -47,3 +47,17 @@ export const lateTransport: Plugin = {
     return `module.exports = { ${names.map((name) => `get ${name}() { return require(${JSON.stringify(path)}).${name}; }`)} };`;
   },
 };
+
+/** Most runs test no pattern, so RE2 is evaluated when the first one is compiled. */
+export const latePatterns: Plugin = {
+  name: 'late-patterns',
+  async resolveId(id, importer) {
+    return id === 're2js' ? `\0re2js:${(await this.resolve(id, importer, { kind: 'require-call' }))?.id}` : undefined;
+  },
+  load: (id) =>
+    id.startsWith('\0re2js:')
+      ? `const real = () => require(${JSON.stringify(id.slice(7))});
+         export const RE2JS = { compile: (...args) => real().RE2JS.compile(...args) };
+         export const RE2JSException = { [Symbol.hasInstance]: (error) => error instanceof real().RE2JSException };`
+      : undefined,
+};

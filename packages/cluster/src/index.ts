@@ -19,6 +19,7 @@ export {
   type Resource,
 } from './reader.ts';
 export { declaredReader } from './reads/declared.ts';
+export { presenceOf } from './reads/fields.ts';
 export { prefetchReads } from './reads/prefetch.ts';
 export type { Read, ReadKind } from './reads/read.ts';
 export { type ReadRule, rbacRules } from './reads/rules.ts';

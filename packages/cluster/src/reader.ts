@@ -14,9 +14,11 @@ export interface ReadOptions {
    * The fields that the caller uses, besides the name, namespace, UID, generation, timestamps, labels and owners. A path
    * covers everything below it: `status.conditions`, `spec.containers[].image`, `spec.containers[].env[name=MODE].value`,
    * `metadata.annotations["helm.sh/hook"]`, `metadata.annotations["example.com/*"]`. A snapshot that did not keep one
-   * of them rejects with `not-captured`. The answer may hold more.
+   * of them rejects with `not-captured`. The answer may hold more. `presenceOf` asks only whether a field is set.
    */
   fields?: readonly string[] | undefined;
+  /** The fields may hold anything, so a snapshot leaves out each in which it finds what looks like a credential. */
+  mayHoldCredentials?: boolean | undefined;
 }
 
 export interface ListOptions extends ReadOptions {

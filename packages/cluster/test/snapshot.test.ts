@@ -103,7 +103,10 @@ describe('a snapshot', () => {
     { change: { apiVersion: 'aicr.run/v2' }, says: /apiVersion: found "aicr.run\/v2"/ },
     { change: { kinds: [{ group: '', kind: 'Node', scopes: [{ limit: 1 }], objects: [] }] }, says: /unknown field/ },
     { change: { kinds: [{ group: '', kind: 'Node', scopes: [{ labelSelector: '=' }], objects: [] }] }, says: /label/ },
-    { change: { kinds: [{ group: '', kind: 'Node', scopes: [{ fields: ['a['] }], objects: [] }] }, says: /field path/ },
+    {
+      change: { kinds: [{ group: '', kind: 'Node', scopes: [{ fields: ['a['] }], objects: [] }] },
+      says: /found the path/,
+    },
     { change: { kind: 'Snapshot', apiVersion: 'aicr.nvidia.com/v1alpha1' }, says: /Go AICR's `kind: Snapshot`/ },
   ])('is refused when $says', async ({ change, says }) => {
     const source = {

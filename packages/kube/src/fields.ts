@@ -1,24 +1,4 @@
-export type FieldPath = readonly (string | number)[];
-
-const MAX_STEPS = 64;
-const SEGMENT = /^((?:\\.|[^\\.[\]])+)((?:\[\d{1,9}\])*)(\.|$)/s;
-
-/** Reads `a.b[0].c`, where a backslash makes the next character part of the key. Throws a `SyntaxError` for anything else. */
-export function parsePath(text: string): FieldPath {
-  const path: (string | number)[] = [];
-  for (let rest = text, more = true; more; ) {
-    const [whole, key = '', indexes = '', dot] = SEGMENT.exec(rest) ?? [];
-    if (whole === undefined) {
-      throw new SyntaxError(`found the path "${text}", expected one such as a.b[0].c, with \\. for a dot in a key`);
-    }
-    path.push(key.replace(/\\(.)/gs, '$1'));
-    for (const [index] of indexes.matchAll(/\d+/g)) path.push(Number(index));
-    if (path.length > MAX_STEPS) throw new SyntaxError(`the path is deeper than the limit of ${MAX_STEPS} levels`);
-    rest = rest.slice(whole.length);
-    more = dot === '.';
-  }
-  return path;
-}
+import { type FieldPath, type FieldStep, parsePath } from './paths.ts';
 
 /** The value at a path in data of unknown shape. */
 export function valueAt(value: unknown, ...path: FieldPath): unknown {
@@ -40,6 +20,58 @@ export function textAt(value: unknown, ...path: FieldPath): string | undefined {
 export function listAt(value: unknown, ...path: FieldPath): unknown[] {
   const found = valueAt(value, ...path);
   return Array.isArray(found) ? found : [];
+}
+
+/** Whether a step names this key of a map, or this index of a list. */
+export function namesKey(step: FieldStep, key: string): boolean {
+  if (step.type === 'prefix') return key.startsWith(step.prefix);
+  return step.type === 'key' && String(step.key) === key;
+}
+
+/** Whether a step selects this item of a list by its content, or with all the others. */
+export function selectsItem(step: FieldStep, item: unknown): boolean {
+  return step.type === 'items' && (!step.where || String(valueAt(item, step.where[0])) === step.where[1]);
+}
+
+const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** The value, and all the maps and lists below it. */
+const descendants = (value: unknown): object[] =>
+  isContainer(value) ? [value, ...Object.values(value).flatMap(descendants)] : [];
+
+/** What a search finds in a map. Where the path goes on, it passes over scalars. */
+function found(map: unknown, step: FieldStep, rest: readonly FieldStep[]): unknown[] {
+  const entries = isContainer(map) && !Array.isArray(map) ? Object.entries(map) : [];
+  return entries
+    .filter(([key, child]) => namesKey(step, key) && (rest.length === 0 || isContainer(child)))
+    .map(([, child]) => child);
+}
+
+/**
+ * Every value that a path selects. A key or a `[key=value]` that finds nothing gives `undefined`, where `[]`, `*` and `..`
+ * give no value at all. `enter` may turn a scalar into data for the path to go on in, or into a symbol, which is its result.
+ */
+export function valuesAt(value: unknown, path: readonly FieldStep[], enter = (scalar: unknown) => scalar): unknown[] {
+  const [step, ...rest] = path;
+  if (!step) return [value ?? undefined];
+  const parent = isContainer(value) ? value : enter(value);
+  if (typeof parent === 'symbol') return [parent];
+  const below = (children: unknown[]) => children.flatMap((child) => valuesAt(child, rest, enter));
+  switch (step.type) {
+    case 'key':
+      return below([valueAt(parent, step.key)]);
+    case 'prefix':
+      return below(found(parent, step, rest));
+    case 'items': {
+      const items = listAt(parent).filter((item) => selectsItem(step, item));
+      return below(step.where && items.length === 0 ? [undefined] : items);
+    }
+    case 'anyDepth': {
+      const [key = step, ...after] = rest;
+      const children = descendants(parent).flatMap((each) => found(each, key, after));
+      return children.flatMap((child) => valuesAt(child, after, enter));
+    }
+  }
 }
 
 /** A field must have one of some values. They are compared as text, so `1` equals `"1"`. */

@@ -1,5 +1,5 @@
 export { coversWorkload, isNamespaceWide, selectedLabels, selectorPairs, type WorkloadSet } from './coverage.ts';
-export { type FieldPath, type FieldTest, listAt, parsePath, testField, textAt, valueAt } from './fields.ts';
+export { type FieldTest, listAt, namesKey, selectsItem, testField, textAt, valueAt, valuesAt } from './fields.ts';
 export { hasRegistryHost, inRegistry, isInRegistry, qualifiedImage } from './images.ts';
 export {
   formatLabelSelector,
@@ -31,6 +31,7 @@ export {
   type Workload,
 } from './objects.ts';
 export { osRelease } from './os-release.ts';
+export { type FieldPath, type FieldStep, parseField, parsePath } from './paths.ts';
 export {
   type DaemonPodReason,
   daemonPodOn,

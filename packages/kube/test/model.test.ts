@@ -6,6 +6,7 @@ import {
   daemonTolerations,
   formatTaint,
   objectsOf,
+  parseField,
   parsePath,
   parseTaint,
   parseToleration,
@@ -15,6 +16,7 @@ import {
   testField,
   tolerates,
   valueAt,
+  valuesAt,
 } from '../src/index.ts';
 
 it('reads back any path whose keys were escaped', () => {
@@ -24,8 +26,27 @@ it('reads back any path whose keys were escaped', () => {
   fc.assert(property, { seed: 1 });
 });
 
-it.each(['', 'a..b', 'a[x]', 'a.'])('refuses the path %j', (text) => {
+it.each(['', 'a..b', 'a[x]', 'a.', 'a[]', 'a[x=y]'])('refuses the path %j', (text) => {
   expect(() => parsePath(text)).toThrow(SyntaxError);
+});
+
+it.each([
+  ['a["x.y"].b[1]', [2]],
+  ['a.x*.b[]', [1, 2, 3]],
+  ['a.x\\*', [undefined]],
+  ['list[].v', [1, undefined]],
+  ['list[name=one].v', [1]],
+  ['list[name=three].v', [undefined]],
+  ['nothing[].v', []],
+  ['a..b[0]', [1, 3]],
+  ['a..c', []],
+])('selects %s', (field, expected) => {
+  const data = { a: { 'x.y': { b: [1, 2] }, xz: { b: [3] }, z: 4 }, list: [{ name: 'one', v: 1 }, { name: 'two' }] };
+  expect(valuesAt(data, parseField(field))).toEqual(expected);
+});
+
+it.each(['.a', '..a', '[0]', 'a...b', 'a[0]b', 'a[', 'a.[0]'])('refuses the field %j', (text) => {
+  expect(() => parseField(text)).toThrow(SyntaxError);
 });
 
 it('finds no inherited value', () => {

@@ -127,23 +127,28 @@ export {
 export {
   type Circumstances,
   describeValueTest,
-  HIDDEN_VALUE,
   NAME_VALUES,
   openConditions,
+  selectValues,
   startsWithPath,
   testValue,
 } from './upgrades/conditions.ts';
 export type {
   ComponentUpgrades,
+  Condition,
   Guard,
   Guidance,
   KubernetesRange,
+  Operators,
   Requirement,
   Step,
   Transition,
   ValueTest,
 } from './upgrades/definition.ts';
+export { describeCondition, describeObjects, describeRequirement } from './upgrades/describe.ts';
+export { allTrue, compilePattern, HIDDEN_VALUE, passes, passesFilter } from './upgrades/operators.ts';
 export { fillPlaceholders, PLACEHOLDERS, type StepTarget, stepGroupFor, stepsFor } from './upgrades/steps.ts';
+export { testsOf } from './upgrades/test-rules.ts';
 export {
   hookPath,
   indexUpgrades,

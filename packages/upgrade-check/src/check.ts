@@ -16,10 +16,10 @@ import { isNewVersion, withKubernetes } from './compare/kubernetes.ts';
 import { finishRow, needsDeployer, type RowOptions, requirementsOf } from './compare/row.ts';
 import { type Crossing, scanAtRisk } from './live/at-risk.ts';
 import { readKubernetes } from './live/read.ts';
-import { testRequirement } from './live/requires.ts';
 import { unreferencedFiles } from './records/lint/unreferenced.ts';
 import type { RenderOptions } from './render/components.ts';
 import type { Row, UpgradeReport } from './report.ts';
+import { testRequirement } from './requires/requires.ts';
 import type { Stack } from './sides/recipe.ts';
 import { completeValues } from './values/guards.ts';
 import { VERDICTS } from './verdict.ts';
@@ -128,13 +128,20 @@ export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport
   const changes = rendered?.changes ?? differing;
   const unchanged = all.filter(({ row }) => !row.change).map(unchangedEntry);
 
+  const stackChange = {
+    catalog,
+    source: from.stack,
+    target: to.stack,
+    deployer,
+    isInstalled: from.context !== undefined,
+  };
   const [{ atRisk, failures }, rows] = await Promise.all([
     scanAtRisk(changes.flatMap(crossingsOf), reader),
     Promise.all(
       changes.map(async (change) => {
         const values = change.target && completeValues(change.target);
         const requires = await Promise.all(
-          requirementsOf(change).map((asked) => testRequirement(asked, reader, values)),
+          requirementsOf(change).map((asked) => testRequirement(asked, { reader, values, change: stackChange })),
         );
         return finishRow(change, requires, { ...options, service, context });
       }),

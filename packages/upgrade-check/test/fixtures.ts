@@ -65,7 +65,7 @@ export const recipeOf = (components) => ({
 const sideOf = (name, components, catalog) => ({ name, stack: recipeStack(recipeOf(components), catalog) });
 
 /** Gives each request only the fields that it names, as a snapshot does. */
-function strict(reader) {
+export function strict(reader) {
   const only = (resource, { fields } = {}, names = undefined) => strictReader(reader, [{ resource, fields, names }]);
   return {
     ...reader,
@@ -112,7 +112,7 @@ export function readerOf(objects, fails = () => undefined) {
     list,
     discover: async (group, kind) =>
       served.has(kindKey({ group, kind }))
-        ? { group, kind, version: 'v1', plural: `${kind.toLowerCase()}s` }
+        ? { group, kind, version: 'v1', plural: `${kind.toLowerCase()}s`, namespaced: true }
         : undefined,
     get: async (resource, name) => (await list(resource))?.find(({ metadata }) => metadata.name === name),
   };

@@ -59,7 +59,7 @@ describe('loading', () => {
       'a condition that tests nothing',
       [manual({ stepsByDeployer: [{ steps: [{ ...steps[0], when: { values: [{ value: 'a' }] } }] }] })],
       {},
-      'expected {value, absent}',
+      'expected {value, OPERATOR}',
     ],
     ['a guard that is safe', [], { guards: [{ path: 'a', ...guidance('safe') }] }, 'expected one of'],
     ['a guard on an item of a list', [], { guards: [{ path: 'env[0]', ...guidance('manual') }] }, 'expected a path'],

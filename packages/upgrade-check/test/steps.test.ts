@@ -58,3 +58,16 @@ it.each([
   const steps = stepsFor({ stepsByDeployer: [{ steps: [{ id: 'act', description: 'Act.', when }] }] }, 'helm', target);
   expect(commandsOf({ steps })).toEqual(expected);
 });
+
+it('name the release of the component that is replaced', async () => {
+  const description = 'helm uninstall {{formerRelease}} -n {{formerNamespace}}, after {{release}}';
+  const replaces = {
+    component: 'gadget',
+    verdict: 'manual',
+    summary: 'A swap.',
+    stepsByDeployer: [{ steps: [{ id: 'a', description }] }],
+  };
+  const from = { gadget: { version: '1.0.0', releaseName: 'mine', namespace: 'edge' } };
+  const report = await compare(catalogOf({ widget: { replaces } }), from, { widget: '1.0.0' });
+  expect(commandsOf(rowOf(report))).toEqual(['helm uninstall mine -n edge, after widget']);
+});

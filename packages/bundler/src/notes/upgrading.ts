@@ -1,7 +1,10 @@
 import { code, guidanceBlocks, paragraph, prose, type Section, section, toMarkdown } from '@aicr/report';
 import {
+  type CatalogView,
   compareVersions,
   type Deployer,
+  defaultNamespace,
+  describeRequirement,
   type Guidance,
   type Interval,
   landingVersion,
@@ -16,19 +19,25 @@ import type { PlannedComponent } from '../component.ts';
 function change(title: string, entry: Guidance, deployer: Deployer, target: StepTarget): Section {
   const steps = stepsFor(entry, deployer, target);
   const noSteps = paragraph(steps.length > 0 ? '' : `The record has no steps for ${deployer}.`);
-  return section(prose(title), [...guidanceBlocks({ ...entry, steps }, deployer), noSteps], entry.verdict);
+  const checks = entry.requires?.map(describeRequirement);
+  return section(prose(title), [...guidanceBlocks({ ...entry, steps }, deployer, checks), noSteps], entry.verdict);
 }
 
 function componentSections(
   { ref, upgrades, releases }: PlannedComponent,
   deployer: Deployer,
+  { registry }: CatalogView,
   service?: string,
 ): Section[] {
   if (!upgrades) return [];
   const own = releases.find(({ role }) => !role);
   const values = own?.chart.kind === 'upstream' ? own.values : undefined;
   const version = pinnedVersion(ref);
+  const { replaces } = upgrades.document;
+  const former = replaces && registry.get(replaces.component);
   const target = {
+    formerRelease: replaces?.component,
+    formerNamespace: former && defaultNamespace(former),
     releaseName: own?.name,
     namespace: own?.namespace,
     chart: ref.chart || ref.name,
@@ -38,7 +47,6 @@ function componentSections(
     values,
   };
   const pin = parseVersion(version, upgrades.formerVersions);
-  const { replaces } = upgrades.document;
   // A pin that is not a version could lie beyond any boundary.
   const crossed = upgrades.forward.filter(
     ({ transition, boundary }) => transition.verdict !== 'safe' && (!pin || compareVersions(boundary, pin) <= 0),
@@ -56,9 +64,14 @@ function componentSections(
 }
 
 /** UPGRADING.md, and the components that it has steps for. */
-export function upgradingGuide(components: readonly PlannedComponent[], deployer: Deployer, service?: string) {
+export function upgradingGuide(
+  components: readonly PlannedComponent[],
+  deployer: Deployer,
+  catalog: CatalogView,
+  service?: string,
+) {
   const chapters = components
-    .map((component) => ({ ref: component.ref, sections: componentSections(component, deployer, service) }))
+    .map((component) => ({ ref: component.ref, sections: componentSections(component, deployer, catalog, service) }))
     .filter(({ sections }) => sections.length > 0);
   const blocks = [
     paragraph(

@@ -1,4 +1,4 @@
-import { parseField } from '../reads/fields.ts';
+import { parseReadField } from '../reads/fields.ts';
 
 // A snapshot whose scopes list no fields is from aicr 0.1, which kept every field but these, at any depth.
 const DROPPED_EVERYWHERE = ['args', 'command', 'env', 'httpHeaders', 'managedFields'];
@@ -15,5 +15,7 @@ const KEPT =
 
 export function wasDropped(kind: string, field: string): boolean {
   const dropped = [...DROPPED_EVERYWHERE, ...(DROPPED_BY_KIND[kind] ?? [])];
-  return !KEPT.test(field) && parseField(field).some((step) => 'key' in step && dropped.includes(step.key));
+  return (
+    !KEPT.test(field) && parseReadField(field).some((step) => step.type === 'key' && dropped.includes(`${step.key}`))
+  );
 }

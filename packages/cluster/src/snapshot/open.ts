@@ -10,7 +10,7 @@ import {
   type Source,
 } from '@aicr/schema';
 import type { Reader } from '../reader.ts';
-import { parseField } from '../reads/fields.ts';
+import { parseReadField } from '../reads/fields.ts';
 import { documentsOf } from './documents.ts';
 import { captureOfDump, isAicrDocument, isKubeObject, isList, serverVersionIn } from './dump.ts';
 import { captureReader } from './reader.ts';
@@ -41,7 +41,7 @@ function syntaxErrors({ kinds }: ClusterSnapshot): FieldError[] {
     scopes.flatMap(({ labelSelector = '', fields = [] }, scope) => {
       try {
         parseLabelSelector(labelSelector);
-        fields.forEach(parseField);
+        fields.forEach(parseReadField);
         return [];
       } catch (error) {
         return [{ path: ['kinds', kind, 'scopes', scope], message: (error as Error).message }];

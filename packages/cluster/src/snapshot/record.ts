@@ -2,7 +2,7 @@ import type { KubeObject } from '@aicr/kube';
 import { type CapturedFailure, type CapturedKind, type ClusterSnapshot, compareText } from '@aicr/schema';
 import { ObjectIndex } from '../object-index.ts';
 import { ClusterError, type ListOptions, type Reader, type ReadOptions, type Resource } from '../reader.ts';
-import { isMetadataField, projection } from '../reads/fields.ts';
+import { holdsCredential, isMetadataField, projection } from '../reads/fields.ts';
 import { kindKey } from '../resources.ts';
 import { holdsObject, memberId, PARTIAL_KIND, type Scope, scopeOf, scopesAround } from './scopes.ts';
 
@@ -50,10 +50,11 @@ export function recordingReader(reader: Reader): Reader & { kinds(): ClusterSnap
     return recording;
   }
 
-  function keep(resource: Resource, scope: Scope, asked: readonly string[] = [], objects: readonly KubeObject[]): void {
+  function keep(resource: Resource, scope: Scope, asked: ReadOptions = {}, objects: readonly KubeObject[]): void {
     const recording = recordingOf(resource);
     const key = JSON.stringify(scope);
-    const allowed = asked
+    const allowed = (asked.fields ?? [])
+      .filter((field) => !asked.mayHoldCredentials || !objects.some((object) => holdsCredential(object, field)))
       .filter((field) => !scope.metadataOnly || isMetadataField(field))
       .filter((field) => kindKey(resource) !== 'Secret' || isSafeInSecret(field));
     const fields = [...new Set([...(recording.scopes.get(key)?.fields ?? []), ...allowed])].sort(compareText);
@@ -93,7 +94,7 @@ export function recordingReader(reader: Reader): Reader & { kinds(): ClusterSnap
       const scope = scopeOf(resource, options);
       const objects = await attempt(resource, scope, reader.list<T>(resource, options));
       recordingOf(resource).served = objects !== undefined;
-      if (objects) keep(resource, scope, options.fields, objects);
+      if (objects) keep(resource, scope, options, objects);
       return objects;
     },
 
@@ -102,7 +103,7 @@ export function recordingReader(reader: Reader): Reader & { kinds(): ClusterSnap
       const object = await attempt(resource, scope, reader.get<T>(resource, name, namespace, options));
       // An absent object says nothing of whether its kind is served.
       if (object) recordingOf(resource).served = true;
-      keep(resource, scope, options?.fields, object ? [object] : []);
+      keep(resource, scope, options, object ? [object] : []);
       return object;
     },
 

@@ -77,7 +77,7 @@ export const ApiGroup = Type.String({
 
 export const Kind = Type.String({ pattern: '^[A-Z][A-Za-z0-9]*$', title: 'a kind such as Widget' });
 
-/** A field must have one of some values. Upgrade records and readiness contracts share this test. */
+/** A field must have one of some values. */
 export const fieldTest = {
   field: Type.Optional(
     Type.String({ pattern: '^[^.\\s[\\]]+(\\.[^.\\s[\\]]+)*$', title: 'a dotted path such as status.phase' }),

@@ -13,7 +13,7 @@ const CREDENTIAL_WORDS =
 const CREDENTIAL_NAME = new RegExp(`(?:^|_)(?:${CREDENTIAL_WORDS})(?:$|_)|password|passwd|secret|token|_key$`);
 /** Such a field says where a credential is kept. */
 const REFERENCE =
-  /(?:^|_)(?:name|namespace|ref|path|file|kind|type|enabled|secret_key_ref|image_pull_secrets|existing_secret|topology_key)$/;
+  /(?:^|_)(?:name|namespace|ref|path|file|kind|type|enabled|secret_key_ref|image_pull_secrets|existing_secret|token_url|topology_key)$/;
 const SETTING = /([A-Za-z][\w.-]{0,63})["']?(?:\s{0,8}[:=]|(?<=--[\w-]{1,64})\s)\s{0,8}\S/g;
 const CREDENTIAL_TEXT = [
   /:\/\/[^\s/@]{1,512}@/,

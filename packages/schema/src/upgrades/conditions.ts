@@ -1,9 +1,11 @@
-import { type FieldPath, parsePath, testField, valueAt } from '@aicr/kube';
+import { type FieldPath, parseField, valuesAt } from '@aicr/kube';
+import { InputError } from '../load/errors.ts';
+import { parseYaml } from '../yaml/parse.ts';
 import type { Values } from '../yaml/values.ts';
 import type { ValueTest, When } from './definition.ts';
+import { allTrue, describeOperator, HIDDEN_VALUE, passes } from './operators.ts';
 
-/** Stands for a Helm value that is set, but that a snapshot did not keep. */
-export const HIDDEN_VALUE = Symbol('hidden value');
+const UNREADABLE = Symbol('unreadable value');
 
 /** What a `when` is tested against. A field that is unset is not known. */
 export interface Circumstances {
@@ -12,18 +14,28 @@ export interface Circumstances {
   values?: Values;
 }
 
-/** `undefined` if the values, or that one value, are not known. A `null` counts as absent, as it does for Helm. */
-export function testValue({ value: field, in: allowed, notIn }: ValueTest, values?: Values): boolean | undefined {
-  if (!values) return undefined;
-  const value = valueAt(values, ...parsePath(field)) ?? undefined;
-  const listed = allowed ?? notIn;
-  if (!listed) return value === undefined;
-  return value === HIDDEN_VALUE ? undefined : testField(values, { field, in: listed }).met === Boolean(allowed);
+/** Charts take whole configuration files as text, so a path goes on into the YAML of a value. */
+function contentOf(scalar: unknown): unknown {
+  if (typeof scalar !== 'string') return scalar === HIDDEN_VALUE ? UNREADABLE : scalar;
+  try {
+    return parseYaml({ name: 'value', text: scalar });
+  } catch (error) {
+    if (error instanceof InputError) return UNREADABLE;
+    throw error;
+  }
 }
 
-export function describeValueTest({ value, in: allowed, notIn }: ValueTest): string {
-  if (allowed) return `${value} is ${allowed.join(' or ')}`;
-  return `${value} is not ${notIn ? notIn.join(' or ') : 'set'}`;
+/** The Helm values at a path, with a symbol for each that is not known. A `null` is unset, as it is for Helm. */
+export const selectValues = (values: Values, path: string): unknown[] => valuesAt(values, parseField(path), contentOf);
+
+/** Whether every value at its paths passes. `undefined` if the values, or one that decides it, are not known. */
+export function testValue(test: ValueTest, values?: Values): boolean | undefined {
+  const selected = values && [test.value].flat().flatMap((path) => selectValues(values, path));
+  return selected && allTrue(selected.map((value) => passes(test, value)));
+}
+
+export function describeValueTest(test: ValueTest): string {
+  return `${[test.value].flat().join(' and ')} ${describeOperator(test)}`;
 }
 
 /** `false` if a condition is not met. Otherwise the conditions that could not be tested, in words. */

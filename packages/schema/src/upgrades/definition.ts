@@ -1,17 +1,6 @@
-import Type, { type Static } from 'typebox';
+import Type, { type Static, type TString } from 'typebox';
 import { DEPLOYERS, FOREIGN_DEPLOYERS } from '../define/constants.ts';
-import {
-  ApiGroup,
-  CatalogPath,
-  Closed,
-  CrdName,
-  DnsLabel,
-  fieldTest,
-  Kind,
-  Refused,
-  Text,
-  ValuePath,
-} from '../define/fields.ts';
+import { ApiGroup, CatalogPath, Closed, CrdName, DnsLabel, Kind, Refused, Text, ValuePath } from '../define/fields.ts';
 
 const Prose = (description: string) => Type.String({ pattern: '\\S', title: 'text that is not blank', description });
 
@@ -23,15 +12,37 @@ const Scalars = (description?: string) =>
     description,
   });
 
-const valueTest = {
+const OneOrMore = (one: TString) =>
+  Type.Unsafe<string | string[]>({ ...one, type: ['string', 'array'], items: one, minItems: 1 });
+
+const Paths = OneOrMore(
+  Type.String({
+    minLength: 1,
+    description: 'A path such as a.b[0].c. To select many values: a[], a[key=value], a.* or, at any depth, a..b.',
+  }),
+);
+
+const Pattern = Type.String({ minLength: 1, maxLength: 1000, description: 'An RE2 regular expression, not anchored.' });
+
+const operators = {
   absent: Type.Optional(Type.Literal(true)),
+  present: Type.Optional(Type.Literal(true)),
   in: Type.Optional(Scalars()),
   notIn: Type.Optional(Scalars()),
+  matches: Type.Optional(Pattern),
+  notMatches: Type.Optional(Pattern),
+  version: Type.Optional(Range('The versions that pass.')),
+  atMostOneOf: Type.Optional(Type.Array(Text(), { minItems: 2, description: 'Keys of a map.' })),
 };
 
 const ValueTest = Closed(
-  { value: ValuePath, ...valueTest },
-  { description: "A test of the target's values: {value, absent}, {value, in} or {value, notIn}." },
+  { value: Paths, ...operators },
+  { description: "A test of the target's values: a path, and one operator." },
+);
+
+const FieldFilter = Closed(
+  { field: Paths, ...operators },
+  { description: 'A path, and one operator. Of many values, one that passes is enough.' },
 );
 
 const When = Closed(
@@ -62,22 +73,34 @@ const StepGroup = Closed({
   steps: Type.Array(Step, { minItems: 1 }),
 });
 
+const condition = {
+  group: Type.Optional(ApiGroup),
+  kind: Type.Optional(OneOrMore(Kind)),
+  selector: Type.Optional(Text('Only objects with these labels, in the syntax of kubectl --selector.')),
+  where: Type.Optional(Type.Array(FieldFilter, { minItems: 1, description: 'Only objects that pass all of these.' })),
+  crd: Type.Optional(CrdName),
+  field: Type.Optional(Paths),
+  component: Type.Optional(DnsLabel),
+  value: Type.Optional(Paths),
+  ...operators,
+  notStored: Type.Optional(
+    Type.String({ pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$', title: 'an API version such as v1alpha1' }),
+  ),
+};
+
+const ONE_TEST = "One operator, on objects or their field, on a CRD, on the target's values, or on a component.";
+
+const Condition = Closed(condition, { description: ONE_TEST });
+
 const Requirement = Closed(
   {
-    group: Type.Optional(ApiGroup),
-    kind: Type.Optional(Kind),
-    ...fieldTest,
-    value: Type.Optional(ValuePath),
-    ...valueTest,
-    crd: Type.Optional(CrdName),
-    notStored: Type.Optional(
-      Type.String({ pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$', title: 'an API version such as v1alpha1' }),
+    description: Type.Optional(Prose('What must hold, for the report.')),
+    ...condition,
+    unless: Type.Optional(
+      Type.Array(Condition, { minItems: 1, description: 'It is not needed if one of these holds.' }),
     ),
   },
-  {
-    description:
-      "{group, kind, absent}, {group, kind, field, in}, {group, kind, field, absent}, {crd, notStored}, or a test of the target's values.",
-  },
+  { description: ONE_TEST },
 );
 
 const Verdict = Type.Enum(['safe', 'manual', 'blocked']);
@@ -86,6 +109,7 @@ const guidance = {
   summary: Prose('One sentence on what changes.'),
   disruption: Type.Optional(Prose("What restarts or reboots, beyond the component's own pods.")),
   verifiedBy: Type.Optional(Prose('What backs the verdict. Required on safe.')),
+  requires: Type.Optional(Type.Array(Requirement, { description: 'Preconditions that aicr tests.' })),
   stepsByDeployer: Type.Optional(
     Type.Array(StepGroup, { description: 'Required on manual and blocked, forbidden on safe.' }),
   ),
@@ -98,7 +122,6 @@ const Transition = Closed({
   verdict: Verdict,
   ...guidance,
   precondition: Type.Optional(Type.String({ description: 'What must hold first, for the reader.' })),
-  requires: Type.Optional(Type.Array(Requirement, { description: 'Preconditions that aicr tests.' })),
   reversible: Type.Optional(Type.Boolean()),
   reversibleNotes: Type.Optional(Prose('What going back takes, or why there is no way back.')),
   skips: Type.Optional(Type.Array(Text(), { description: 'Boundaries that this record knowingly passes over.' })),
@@ -143,7 +166,6 @@ const Guard = Closed(
     when: Type.Optional(When),
     verdict: Type.Enum(['manual', 'blocked']),
     ...guidance,
-    requires: Type.Optional(Type.Array(Requirement)),
   },
   { description: 'What it takes to change a value, or any value below a path.' },
 );
@@ -182,6 +204,8 @@ export const UpgradesSchema = Closed(
 export type ComponentUpgrades = Static<typeof UpgradesSchema>;
 export type Transition = Static<typeof Transition>;
 export type Requirement = Static<typeof Requirement>;
+export type Condition = Static<typeof Condition>;
+export type Operators = Pick<Condition, keyof typeof operators>;
 export type Guard = Static<typeof Guard>;
 export type KubernetesRange = Static<typeof KubernetesRange>;
 export type ValueTest = Static<typeof ValueTest>;

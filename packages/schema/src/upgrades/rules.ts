@@ -1,32 +1,9 @@
 import type { FieldPath } from '@aicr/kube';
 import { duplicateErrors } from '../load/document.ts';
 import type { FieldError } from '../load/errors.ts';
-import type { ComponentUpgrades, Guard, Guidance, KubernetesRange, Transition } from './definition.ts';
+import type { ComponentUpgrades, Guidance, KubernetesRange, Transition } from './definition.ts';
+import { testErrors, testsOf } from './test-rules.ts';
 import { parseRange, parseVersion, type VersionRange } from './versions.ts';
-
-const VALUE_FORMS = ['{value, absent}', '{value, in}', '{value, notIn}'];
-// `group` is never implied: a kind looked up in the wrong group has no objects, and would always pass.
-const REQUIREMENT_FORMS = [
-  '{group, kind, absent}',
-  '{group, kind, field, in}',
-  '{group, kind, field, absent}',
-  '{crd, notStored}',
-  ...VALUE_FORMS,
-];
-
-function formErrors(tests: readonly object[] = [], forms: readonly string[], path: FieldPath): FieldError[] {
-  const sorted = (form: string) => form.match(/\w+/g)?.sort().join();
-  return tests.flatMap((test, index) => {
-    const found = `{${Object.keys(test).join(', ')}}`;
-    if (forms.some((form) => sorted(form) === sorted(found))) return [];
-    return [
-      {
-        path: [...path, index],
-        message: `found ${found}, expected ${forms.slice(0, -1).join(', ')} or ${forms.at(-1)}`,
-      },
-    ];
-  });
-}
 
 function rangeErrors(text: string, path: FieldPath, formerVersions?: VersionRange): FieldError[] {
   const range = parseRange(text, formerVersions);
@@ -37,13 +14,9 @@ function rangeErrors(text: string, path: FieldPath, formerVersions?: VersionRang
 function guidanceErrors(guidance: Guidance | undefined, path: FieldPath): FieldError[] {
   if (!guidance) return [];
   const { verdict, verifiedBy, stepsByDeployer = [] } = guidance;
-  const errors = stepsByDeployer.flatMap(({ steps }, index) => {
-    const at = [...path, 'stepsByDeployer', index, 'steps'];
-    return [
-      ...duplicateErrors(steps, at, ({ id }) => id),
-      ...steps.flatMap(({ when }, step) => formErrors(when?.values, VALUE_FORMS, [...at, step, 'when', 'values'])),
-    ];
-  });
+  const errors = stepsByDeployer.flatMap(({ steps }, index) =>
+    duplicateErrors(steps, [...path, 'stepsByDeployer', index, 'steps'], ({ id }) => id),
+  );
   if (verdict === 'safe' && !verifiedBy) {
     errors.push({ path, message: 'a safe verdict needs verifiedBy, which says what backs it' });
   }
@@ -55,14 +28,6 @@ function guidanceErrors(guidance: Guidance | undefined, path: FieldPath): FieldE
     errors.push({ path, message: `a ${verdict} verdict needs stepsByDeployer` });
   }
   return errors;
-}
-
-function guardErrors(guard: Guard, path: FieldPath): FieldError[] {
-  return [
-    ...guidanceErrors(guard, path),
-    ...formErrors(guard.when?.values, VALUE_FORMS, [...path, 'when', 'values']),
-    ...formErrors(guard.requires, REQUIREMENT_FORMS, [...path, 'requires']),
-  ];
 }
 
 function kubernetesErrors(
@@ -78,7 +43,7 @@ function kubernetesErrors(
 }
 
 function transitionErrors(transition: Transition, path: FieldPath, formerVersions?: VersionRange): FieldError[] {
-  const { from, to, reversible, reversibleNotes, skips = [], requires = [] } = transition;
+  const { from, to, reversible, reversibleNotes, skips = [] } = transition;
   return [
     ...rangeErrors(from, [...path, 'from'], formerVersions),
     ...rangeErrors(to, [...path, 'to'], formerVersions),
@@ -89,7 +54,6 @@ function transitionErrors(transition: Transition, path: FieldPath, formerVersion
     ...skips.flatMap((skip, index) =>
       parseVersion(skip) ? [] : [{ path: [...path, 'skips', index], message: `found "${skip}", expected a version` }],
     ),
-    ...formErrors(requires, REQUIREMENT_FORMS, [...path, 'requires']),
   ];
 }
 
@@ -105,7 +69,11 @@ export function upgradeErrors(document: ComponentUpgrades): FieldError[] {
     ...guidanceErrors(replaces, ['replaces']),
     ...guidanceErrors(removal, ['removal']),
     ...kubernetes.flatMap((range, index) => kubernetesErrors(range, ['kubernetes', index], former)),
-    ...guards.flatMap((guard, index) => guardErrors(guard, ['guards', index])),
+    ...guards.flatMap((guard, index) => guidanceErrors(guard, ['guards', index])),
     ...transitions.flatMap((transition, index) => transitionErrors(transition, ['transitions', index], former)),
+    ...testsOf(document).flatMap((entry) => [
+      ...testErrors(entry),
+      ...(entry.test.version === undefined ? [] : rangeErrors(entry.test.version, [...entry.path, 'version'])),
+    ]),
   ];
 }

@@ -6,6 +6,9 @@ import type { Guidance, Step } from './definition.ts';
 export interface StepTarget extends Circumstances {
   releaseName?: string;
   namespace?: string;
+  /** Where the component that it replaces is installed. */
+  formerRelease?: string;
+  formerNamespace?: string;
   chart?: string;
   source?: string;
   /** The version that these steps lead to. */
@@ -21,6 +24,8 @@ const flag = (name: string, value?: string) => (value ? [name, value] : []);
 const WORDS: Record<string, (target: StepTarget) => Words> = {
   release: ({ releaseName }) => [releaseName],
   namespace: ({ namespace }) => [namespace],
+  formerRelease: ({ formerRelease }) => [formerRelease],
+  formerNamespace: ({ formerNamespace }) => [formerNamespace],
   version: ({ version }) => [version],
   source: ({ source }) => [source],
   chart({ chart, source }) {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { valueAt } from '@aicr/kube';
 import { compareText } from '../text/text.ts';
 import { isMap, type Values } from '../yaml/values.ts';
-import { HIDDEN_VALUE } from './conditions.ts';
+import { HIDDEN_VALUE } from './operators.ts';
 
 /** `from` and `to` may be secret. */
 export interface ValueDifference {

@@ -1,5 +1,6 @@
 import { optionName } from '@aicr/schema';
 import type { RequirementResult, Row } from '../report.ts';
+import { NO_CLUSTER } from '../requires/finding.ts';
 import { type Reason, strictness } from '../verdict.ts';
 import { acceptIdOf } from './accept.ts';
 import type { Change, Objection } from './change.ts';
@@ -40,7 +41,7 @@ function objectionsOf(change: Change, requires: readonly RequirementResult[]): O
       explanation: `A precondition is not met: ${unmet.join('; ')}.`,
     });
   } else if (couldPass && requires.some(({ status }) => status !== 'met')) {
-    const needsCluster = requires.some(({ status, requirement }) => status === 'not-checked' && !requirement.value);
+    const needsCluster = requires.some(({ message }) => message.endsWith(NO_CLUSTER.message));
     const remedy = needsCluster ? ` Use ${optionName('from', 'cluster')}, or ${optionName('scanCluster')}.` : '';
     found.push({
       verdict: 'unknown',

@@ -17,7 +17,7 @@ export interface RowOptions extends DecisionOptions, Pick<StepTarget, 'service' 
   deployer?: string;
 }
 
-type Source = Guidance & Partial<Pick<Transition, keyof Omit<Advice, 'steps'> | 'requires'>>;
+type Source = Guidance & Partial<Pick<Transition, keyof Omit<Advice, 'steps'>>>;
 
 const present = <T>(items: readonly (T | undefined)[]) => items.filter((item) => item !== undefined);
 
@@ -62,10 +62,10 @@ export function needsDeployer(change: Change, { deployer, reason }: Row): boolea
   return guidanceOf(change).some((guidance) => !suitsAnyDeployer(change, guidance));
 }
 
-/** The `requires` of the covering record or of a route's first hop, and of the guards whose values change. */
-export function requirementsOf({ judgement, guards = [] }: Change): Requirement[] {
+/** The `requires` of the covering record or of a route's first hop, of a replacement or removal, and of the guards whose values change. */
+export function requirementsOf({ judgement, replacement, guards = [] }: Change): Requirement[] {
   const transition = (judgement?.record ?? judgement?.route?.hops[0]?.record)?.transition;
-  const all = present<Source>([transition, ...guards]).flatMap(({ requires = [] }) => requires);
+  const all = present<Source>([replacement, transition, ...guards]).flatMap(({ requires = [] }) => requires);
   return [...new Map(all.map((requirement) => [JSON.stringify(requirement), requirement])).values()];
 }
 
@@ -77,6 +77,8 @@ function stepTargetOf({ row, source, target }: Change, { service, context, kubec
   return {
     releaseName,
     namespace,
+    formerRelease: source?.releaseName,
+    formerNamespace: source?.namespace,
     chart,
     version,
     values,

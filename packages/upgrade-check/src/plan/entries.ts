@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Install, MANIFESTS } from '@aicr/inventory';
-import { parsePath, valueAt } from '@aicr/kube';
+import { parseField, valueAt } from '@aicr/kube';
 import {
   type CatalogView,
   type ComponentRef,
@@ -14,6 +14,8 @@ import {
   leavesOf,
   mergeValues,
   pinnedVersion,
+  type Requirement,
+  startsWithPath,
   testValue,
   type Values,
 } from '@aicr/schema';
@@ -53,16 +55,36 @@ function migrated(values: Values, before: Values, after: Values): Values {
   return mergeValues(fromLeaves(fresh), fromLeaves(own));
 }
 
+/** The paths whose values a requirement rules out, where the values alone show that. */
+function ruledOut({ component, value = [], unless = [], ...operator }: Requirement, values: Values): string[] {
+  const isNeeded = unless.every(
+    (other) => !other.component && other.value && testValue({ ...other, value: other.value }, values) === false,
+  );
+  if (component || !isNeeded) return [];
+  return [value].flat().filter((path) => !testValue({ ...operator, value: path }, values));
+}
+
+/** `values`, with those of `instead` at one path. A list or a text that the path goes into is replaced whole, or kept. */
+function replaced(values: Values, path: string, instead?: Values): Values {
+  const steps = parseField(path);
+  const end = steps.findIndex((step) => step.type !== 'key' || typeof step.key === 'number');
+  const keys = steps.slice(0, end < 0 ? undefined : end).flatMap((step) => (step.type === 'key' ? step.key : []));
+  const isAround = (leaf: { path: string[] }) => leaf.path.length < steps.length && startsWithPath(keys, leaf.path);
+  const leaves = leavesOf(values);
+  // With nothing to put in its place, the other settings in it would be lost.
+  if (!instead && (end >= 0 || leaves.some(isAround))) return values;
+  const isAffected = (leaf: { path: string[] }) => isAround(leaf) || startsWithPath(leaf.path, keys);
+  return fromLeaves([...leaves.filter((leaf) => !isAffected(leaf)), ...leavesOf(instead).filter(isAffected)]);
+}
+
 /** `values`, with those of `instead` in place of any that the record of a hop rules out. */
 function allowedBy(hops: Journey['hops'], values: Values, instead?: Values): Values {
   return hops
     .flatMap(({ transition }) => transition?.requires ?? [])
-    .reduce((kept, { value, ...test }) => {
-      if (value === undefined || testValue({ value, ...test }, kept)) return kept;
-      const keys = parsePath(value);
-      const isBelow = ({ path }: { path: string[] }) => keys.every((key, index) => path[index] === key);
-      return fromLeaves([...leavesOf(kept).filter((leaf) => !isBelow(leaf)), ...leavesOf(instead).filter(isBelow)]);
-    }, values);
+    .reduce(
+      (kept, requirement) => ruledOut(requirement, kept).reduce((rest, path) => replaced(rest, path, instead), kept),
+      values,
+    );
 }
 
 /** The source's values, as they are at a stop. */

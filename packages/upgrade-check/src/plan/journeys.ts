@@ -2,6 +2,7 @@ import type { Install } from '@aicr/inventory';
 import { kubernetesRangeOf, landingVersion, type Transition, type Upgrades } from '@aicr/schema';
 import { judgeMove } from '../match/judge.ts';
 import type { Row } from '../report.ts';
+import { isInRange } from '../requires/components.ts';
 import type { Stack } from '../sides/recipe.ts';
 import type { Gap, Stop, Track } from './schedule.ts';
 
@@ -88,6 +89,18 @@ function couple(tracks: readonly Track[], journeys: readonly Journey[], one: num
   }
 }
 
+/** The stops of other components that a hop's `requires` allow. Where there is none, the stage's own check says so. */
+function needsOf({ component: own, hops }: Journey, stop: number, journeys: readonly Journey[]): Stop['needs'] {
+  return (hops[stop - 1]?.transition?.requires ?? []).flatMap(({ component, value, version: range }) => {
+    if (!component || component === own || value || !range) return [];
+    const track = journeys.findIndex((other) => other.component === component || other.formerName === component);
+    const { from, hops: theirs = [], upgrades } = journeys[track] ?? {};
+    const versions = [from?.version ?? '', ...theirs.map(({ version }) => version)];
+    const stops = versions.flatMap((version, index) => (isInRange(version, range, upgrades) === false ? [] : index));
+    return track >= 0 && stops.length > 0 ? [{ track, stops, range }] : [];
+  });
+}
+
 /** The journeys as the scheduler sees them. */
 export function tracksOf<J extends Journey>(journeys: readonly J[], waitsFor: (journey: J) => string[]): Track[] {
   const indexOf = new Map(journeys.map(({ component }, index) => [component, index]));
@@ -95,7 +108,8 @@ export function tracksOf<J extends Journey>(journeys: readonly J[], waitsFor: (j
     const { component, formerName, from, upgrades, hops } = journey;
     const stops = [from?.version ?? '', ...hops.map(({ version }) => version)].map((version, index): Stop => {
       const isAnother = index === 0 && formerName !== component && !upgrades?.document.replaces?.renamed;
-      return { version, range: isAnother ? undefined : kubernetesRangeOf(upgrades, version), together: [] };
+      const range = isAnother ? undefined : kubernetesRangeOf(upgrades, version);
+      return { version, range, together: [], needs: needsOf(journey, index, journeys) };
     });
     return { component, stops, waitsFor: waitsFor(journey).flatMap((name) => indexOf.get(name) ?? []) };
   });

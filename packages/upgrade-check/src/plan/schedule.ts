@@ -8,6 +8,8 @@ export interface Stop {
   range?: KubernetesRange;
   /** The stops of other components that must be reached in the same stage. */
   together: { track: number; stop: number }[];
+  /** The stops at one of which another component must be by the end of that stage, to be within `range`. */
+  needs: { track: number; stops: number[]; range: string }[];
 }
 
 export interface Track {
@@ -61,7 +63,8 @@ function moveComponents(problem: Problem, state: State, { wait }: { wait: boolea
       if (next === state.stops[index]) continue;
       const isEarly = wait && isLast(track, next) && !track.waitsFor.every(hasArrived);
       const isAlone = track.stops[next]?.together.some((other) => stops[other.track] !== other.stop);
-      if (!isEarly && !isAlone) continue;
+      const lacks = track.stops[next]?.needs.some((other) => !other.stops.includes(stops[other.track] as number));
+      if (!isEarly && !isAlone && !lacks) continue;
       stops[index] = next - 1;
       held = true;
     }
@@ -126,7 +129,10 @@ function gapsAt(problem: Problem, state: State): Gap[] {
   }
   if (gaps.length > 0) return gaps;
   return waiting.map(({ component, stop }) => {
-    const others = new Set(stop.together.map(({ track }) => tracks[track]?.component));
+    const others = new Set([
+      ...stop.together.map(({ track }) => tracks[track]?.component),
+      ...stop.needs.map(({ track, range }) => `${tracks[track]?.component} ${range}`),
+    ]);
     const message = `${stop.version} must be installed together with ${[...others].join(', ')}, and their records ask for orders that conflict.`;
     return { component, message };
   });

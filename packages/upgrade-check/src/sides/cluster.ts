@@ -4,8 +4,8 @@ import { type CatalogView, type Inventory, optionName, plural, type Recipe } fro
 import { readRecords, type Side } from '../check.ts';
 import { atRiskReads } from '../live/at-risk.ts';
 import { readKubernetes, readObjects } from '../live/read.ts';
-import { requirementRead } from '../live/requires.ts';
 import { findUnmanaged } from '../live/unmanaged.ts';
+import { testRequirement } from '../requires/requires.ts';
 import { recipeStack, type Stack } from './recipe.ts';
 import { footprintOf, unrecordedInstalls, unrecordedNotes } from './unrecorded.ts';
 
@@ -73,14 +73,19 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
 export async function readForUpgradeCheck(recipe: Recipe, catalog: CatalogView, reader: Reader): Promise<void> {
   const documents = [...readRecords(catalog, catalog.registry.keys()).values()].map(({ document }) => document);
   const transitions = documents.flatMap((document) => document.transitions ?? []);
-  const requires = [...transitions, ...documents.flatMap(({ guards = [] }) => guards)].flatMap(
-    (each) => each.requires ?? [],
+  const stack = recipeStack(recipe, catalog);
+  const requires = documents.flatMap(({ component, replaces, removal, guards = [], transitions = [] }) =>
+    [replaces, removal, ...guards, ...transitions]
+      .flatMap((guidance) => guidance?.requires ?? [])
+      // Pods are too many to keep for a component that the cluster may not have.
+      .filter(({ kind }) => stack.has(component) || ![kind].flat().includes('Pod')),
   );
-  const reads = [...transitions.flatMap(atRiskReads), ...requires.filter(({ value }) => !value).map(requirementRead)];
   await Promise.all([
     readKubernetes(reader),
-    ...reads.map((read) => orFailure(readObjects(reader, read))),
-    ...wantedComponents(catalog, recipeStack(recipe, catalog)).map((component) =>
+    ...transitions.flatMap(atRiskReads).map((read) => orFailure(readObjects(reader, read))),
+    // With no target, no value waives a test, so each reads all that it could need.
+    ...requires.map((requirement) => testRequirement(requirement, { reader })),
+    ...wantedComponents(catalog, stack).map((component) =>
       findUnmanaged(reader, footprintOf(component, { recipe, catalog }), new Set()),
     ),
   ]);

@@ -1,7 +1,9 @@
+import type { FieldPath } from '@aicr/kube';
 import {
   type CatalogView,
   collectProblems,
   compareVersions,
+  compilePattern,
   type Diagnostic,
   type FieldError,
   groupBy,
@@ -14,6 +16,7 @@ import {
   type RegistryEntry,
   recordsCovering,
   sameVersion,
+  testsOf,
   type Upgrades,
 } from '@aicr/schema';
 import { unpinnedImages } from './images.ts';
@@ -21,19 +24,36 @@ import { stepErrors } from './steps.ts';
 import { transitionErrors } from './transitions.ts';
 import { isOwn, unreferencedFiles } from './unreferenced.ts';
 
-function referenceErrors({ document }: Upgrades, { files, registry }: CatalogView): FieldError[] {
+function unknownComponent(name: string | undefined, path: FieldPath, { registry }: CatalogView): FieldError[] {
+  if (name === undefined || registry.has(name)) return [];
+  const meant = nearMiss(name, [...registry.keys()]);
+  return [{ path, message: `"${name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}` }];
+}
+
+function referenceErrors({ document }: Upgrades, catalog: CatalogView): FieldError[] {
   return (document.transitions ?? []).flatMap(({ hooks = [], affectedComponents = [] }, index) => [
     ...hooks.flatMap((hook, position) => {
       const file = hookPath(document.component, hook);
       const path = ['transitions', index, 'hooks', position, 'file'];
-      return files.has(file) ? [] : [{ path, message: `${file} is not in the catalog` }];
+      return catalog.files.has(file) ? [] : [{ path, message: `${file} is not in the catalog` }];
     }),
-    ...affectedComponents.flatMap((name, position) => {
-      if (registry.has(name)) return [];
-      const meant = nearMiss(name, [...registry.keys()]);
-      const message = `"${name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}`;
-      return [{ path: ['transitions', index, 'affectedComponents', position], message }];
-    }),
+    ...affectedComponents.flatMap((name, position) =>
+      unknownComponent(name, ['transitions', index, 'affectedComponents', position], catalog),
+    ),
+  ]);
+}
+
+function patternErrors(pattern: string | undefined, path: FieldPath): FieldError[] {
+  const problems: Diagnostic[] = [];
+  if (pattern !== undefined) collectProblems(problems, () => compilePattern(pattern));
+  return problems.map(({ message }) => ({ path, message }));
+}
+
+function requiresErrors({ document }: Upgrades, catalog: CatalogView): FieldError[] {
+  return testsOf(document).flatMap(({ test, path }) => [
+    ...unknownComponent(test.component, [...path, 'component'], catalog),
+    ...patternErrors(test.matches, [...path, 'matches']),
+    ...patternErrors(test.notMatches, [...path, 'notMatches']),
   ]);
 }
 
@@ -47,6 +67,7 @@ function lintRecords(catalog: CatalogView, file: string, upgrades: Upgrades, pin
       ...stepErrors(upgrades.document),
       ...transitionErrors(upgrades, versions.sort(compareVersions).at(-1)),
       ...referenceErrors(upgrades, catalog),
+      ...requiresErrors(upgrades, catalog),
     ]),
     ...hookFiles.flatMap((path) => (files.has(path) ? unpinnedImages(files.source(path)) : [])),
   ];
