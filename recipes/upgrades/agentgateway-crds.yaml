@@ -76,6 +76,25 @@ transitions:
     summary: >-
       Each prompt guard provider now accepts only its own kinds of authentication, and the
       AgentgatewayModel CRD is added.
+    requires:
+      - description: No prompt guard uses a kind of authentication that its provider loses.
+        group: agentgateway.dev
+        kind: [AgentgatewayPolicy, AgentgatewayBackend]
+        field:
+          - spec..bedrockGuardrails.policies.auth.azure
+          - spec..bedrockGuardrails.policies.auth.gcp
+          - spec..bedrockGuardrails.policies.auth.passthrough
+          - spec..googleModelArmor.policies.auth.aws
+          - spec..googleModelArmor.policies.auth.azure
+          - spec..googleModelArmor.policies.auth.key
+          - spec..googleModelArmor.policies.auth.location
+          - spec..googleModelArmor.policies.auth.passthrough
+          - spec..googleModelArmor.policies.auth.secretRef
+          - spec..openAIModeration.policies.auth.aws
+          - spec..openAIModeration.policies.auth.azure
+          - spec..openAIModeration.policies.auth.gcp
+          - spec..openAIModeration.policies.auth.passthrough
+        absent: true
     stepsByDeployer:
       - steps:
           - id: check-guard-auth

@@ -13,6 +13,12 @@ replaces:
   summary: >-
     agentgateway is a separate controller with its own GatewayClass, policies and namespace, so it is
     installed beside kgateway and traffic is moved to a new address.
+  requires:
+    - &gateway-api
+      description: The cluster has Gateway API 1.4 or later.
+      crd: gateways.gateway.networking.k8s.io
+      field: metadata.annotations["gateway.networking.k8s.io/bundle-version"]
+      version: ">=1.4.0"
   stepsByDeployer:
     - deployers: [helm, helmfile]
       steps:
@@ -26,14 +32,14 @@ replaces:
             If clients are outside the cluster, list their address ranges in `--set-json
             'agentgateway:gateway.loadBalancerSourceRanges=["10.0.0.0/8"]'` and make the bundle with that and `--set
             agentgateway:gateway.serviceType=LoadBalancer`. Deploy agentgateway and agentgateway-post
-            from it, then run `kubectl {{kubectlContext}} -n agentgateway-system wait gateway/inference-gateway
+            from it, then run `kubectl {{kubectlContext}} -n {{namespace}} wait gateway/inference-gateway
             --for=condition=Programmed --timeout=5m`.
           reason: The new Gateway's Service is ClusterIP by default, where kgateway's was a load balancer.
         - &move-routes
           id: move-routes
           description: >-
             Rewrite your gateway.kgateway.dev objects as AgentgatewayPolicy, AgentgatewayBackend and
-            AgentgatewayParameters. Then add inference-gateway in agentgateway-system to the parentRefs
+            AgentgatewayParameters. Then add inference-gateway in {{namespace}} to the parentRefs
             of each route, and recreate your own Gateways with the class agentgateway.
           reason: >-
             agentgateway ignores kgateway's policies, so a route that moves first is served without
@@ -41,12 +47,12 @@ replaces:
         - &move-clients
           id: move-clients
           description: >-
-            Send a request through the address in `kubectl {{kubectlContext}} -n agentgateway-system get gateway
+            Send a request through the address in `kubectl {{kubectlContext}} -n {{namespace}} get gateway
             inference-gateway`, then point DNS and clients at it.
         - id: remove-kgateway
           description: >-
-            Remove the old parentRefs, then run `kubectl {{kubectlContext}} -n kgateway-system delete gateway
-            inference-gateway` and `helm {{helmContext}} uninstall kgateway -n kgateway-system`.
+            Remove the old parentRefs, then run `kubectl {{kubectlContext}} -n {{formerNamespace}} delete gateway
+            inference-gateway` and `helm {{helmContext}} uninstall {{formerRelease}} -n {{formerNamespace}}`.
           reason: The new bundle leaves kgateway and its load balancer running.
     - deployers: [argocd, argocd-helm]
       steps:
@@ -59,9 +65,9 @@ replaces:
         - *move-clients
         - id: remove-kgateway
           description: >-
-            Remove the old parentRefs and run `kubectl {{kubectlContext}} -n kgateway-system delete gateway
+            Remove the old parentRefs and run `kubectl {{kubectlContext}} -n {{formerNamespace}} delete gateway
             inference-gateway`. Remove kgateway's Application from Git, and delete what `kubectl {{kubectlContext}} -n
-            kgateway-system get all` still lists.
+            {{formerNamespace}} get all` still lists.
           reason: An Application without the resources finalizer leaves its objects behind.
     - deployers: [flux]
       steps:
@@ -78,7 +84,7 @@ replaces:
         - *move-clients
         - id: remove-kgateway
           description: >-
-            Remove the old parentRefs and run `kubectl {{kubectlContext}} -n kgateway-system delete gateway
+            Remove the old parentRefs and run `kubectl {{kubectlContext}} -n {{formerNamespace}} delete gateway
             inference-gateway`. Find the kgateway release with `helm {{helmContext}} list -A`, and uninstall it.
   references:
     - https://github.com/agentgateway/website/blob/main/assets/agw-docs/pages/reference/versions.md
@@ -92,6 +98,10 @@ transitions:
       Gateway API 1.4 becomes the minimum, CEL can no longer read a body over the buffer limit, and
       the musl images are discontinued.
     disruption: The proxy of each Gateway restarts.
+    requires:
+      - *gateway-api
+      - {value: [image.tag, proxy.image.tag], notMatches: musl}
+      - {group: agentgateway.dev, kind: AgentgatewayParameters, field: spec.image.tag, notMatches: musl}
     stepsByDeployer:
       - steps:
           - id: upgrade-gateway-api

@@ -4,6 +4,27 @@ component: aws-ebs-csi-driver
 # The chart's own limit. The driver supports whatever Kubernetes and EKS still support.
 kubernetes:
   - {versions: ">=2.55.0 <=2.64.0", min: "1.17"}
+guards:
+  - path: nodeComponentOnly
+    default: false
+    to: [true]
+    verdict: manual
+    summary: The controller is removed, so no volume is created, attached or resized.
+    stepsByDeployer:
+      - steps:
+          - id: keep-a-controller
+            description: Run the controller from another release first.
+            reason: A pod with an EBS volume could not move to another node.
+  - path: node.enableLinux
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The node plugin is removed from Linux nodes.
+    stepsByDeployer:
+      - steps:
+          - id: keep-a-node-plugin
+            description: Run the node plugin from another release first.
+            reason: No EBS volume can be mounted or unmounted without it.
 transitions:
   - from: ">=2.55.0 <2.63.0"
     to: "2.64.0"
@@ -11,6 +32,8 @@ transitions:
     summary: >-
       The -fips images are discontinued, the driver calls one more EC2 API, and two sidecars get a
       32Mi memory limit of their own.
+    requires:
+      - {value: image.tag, notMatches: -fips}
     stepsByDeployer:
       - steps:
           - id: replace-fips-image

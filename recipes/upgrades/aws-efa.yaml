@@ -10,6 +10,8 @@ transitions:
       and the list of instance types that it runs on changes.
     requires:
       - {value: securityContext.allowPrivilegeEscalation, notIn: [false]}
+      # The old chart's default, which would keep the old plugin.
+      - {value: image.tag, notIn: [v0.5.3]}
     stepsByDeployer:
       - steps:
           - id: drop-old-values

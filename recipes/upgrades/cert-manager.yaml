@@ -19,6 +19,12 @@ guards:
     verdict: manual
     summary: >-
       The CRDs leave the release. If they are deleted, every Certificate, Issuer and ClusterIssuer is deleted with them.
+    requires:
+      - description: The Certificate CRD is annotated to be kept, or there is no Certificate to lose.
+        crd: certificates.cert-manager.io
+        field: metadata.annotations["helm.sh/resource-policy"]
+        in: [keep]
+        unless: [{group: cert-manager.io, kind: Certificate, absent: true}]
     stepsByDeployer:
       - steps:
           - id: keep-crds
@@ -74,6 +80,24 @@ transitions:
     summary: >-
       Private keys now rotate on every renewal by default, old CertificateRequests are deleted, and
       HTTP-01 Ingress paths become Exact.
+    requires:
+      # ingress-nginx validates paths strictly by default from 1.12.0.
+      - description: No ingress-nginx would reject the paths of HTTP-01 challenges.
+        group: apps
+        kind: [Deployment, DaemonSet]
+        selector: &ingress-nginx app.kubernetes.io/name=ingress-nginx,app.kubernetes.io/component=controller
+        where: [{field: &controller-image "spec.template.spec.containers[name=controller].image", present: true}]
+        field: *controller-image
+        version: "<1.12.0 || >=1.12.6 <1.13.0 || >=1.13.2"
+        unless:
+          - {value: config.featureGates.ACMEHTTP01IngressPathTypeExact, in: [false]}
+          - {value: featureGates, matches: ACMEHTTP01IngressPathTypeExact=false}
+          - {group: cert-manager.io, kind: [Issuer, ClusterIssuer], field: "spec.acme.solvers[].http01.ingress", absent: true}
+          - group: ""
+            kind: ConfigMap
+            selector: *ingress-nginx
+            where: [{field: data.strict-validate-path-type, in: ["false"]}]
+            present: true
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -165,6 +189,11 @@ transitions:
     summary: >-
       HTTP-01 solvers are validated more strictly, ACME metrics lose a label, and the edit role loses
       rights on Challenges and Orders.
+    requires:
+      - group: cert-manager.io
+        kind: [Issuer, ClusterIssuer]
+        field: spec.acme.solvers[].http01.ingress
+        atMostOneOf: [class, ingressClassName, name]
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -239,6 +268,10 @@ transitions:
     summary: >-
       The containers run as another user and group, and the new key rotation default can no longer be
       switched off.
+    requires:
+      # 1.20 ignores the gate, so keys that it held would rotate.
+      - {value: config.featureGates.DefaultPrivateKeyRotationPolicyAlways, notIn: [false]}
+      - {value: featureGates, notMatches: DefaultPrivateKeyRotationPolicyAlways=false}
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -311,6 +344,18 @@ transitions:
       - {value: prometheus.servicemonitor.targetPort, absent: true}
       - {value: prometheus.servicemonitor.path, absent: true}
       - {value: prometheus.podmonitor.path, absent: true}
+      - description: No issuer relies on the chart's Role for tokens of the controller's own ServiceAccount.
+        group: cert-manager.io
+        kind: [Issuer, ClusterIssuer]
+        field: spec..serviceAccountRef.name
+        notIn: [cert-manager]
+        unless:
+          - group: rbac.authorization.k8s.io
+            kind: Role
+            where:
+              - {field: "rules[].resources[]", in: [serviceaccounts/token]}
+              - {field: 'metadata.labels["app.kubernetes.io/component"]', notIn: [controller]}
+            present: true
     stepsByDeployer:
       - deployers: [helm]
         steps:

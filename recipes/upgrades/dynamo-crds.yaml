@@ -6,6 +6,9 @@ removal:
   summary: >-
     From dynamo-platform 1.0 the operator applies its own CRDs. Drop this release without deleting them: not every one
     has a keep policy, and deleting a CRD deletes all its objects.
+  requires:
+    - {component: dynamo-platform, version: ">=1.0.0"}
+    - {component: dynamo-platform, value: dynamo-operator.upgradeCRD, notIn: [false]}
   stepsByDeployer:
     - deployers: [helm, helmfile]
       steps:

@@ -4,6 +4,26 @@ component: dynamo-platform
 kubernetes:
   - {versions: ">=1.4.0 <1.5.0", min: "1.30"}
 guards:
+  - path: dynamo-operator.enabled
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The Dynamo operator is removed.
+    stepsByDeployer:
+      - steps:
+          - id: keep-an-operator
+            description: Run another Dynamo operator first, or delete your models.
+            reason: Nothing else reconciles them, or serves their webhooks.
+  - path: dynamo-operator.upgradeCRD
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The operator stops updating its CRDs.
+    stepsByDeployer:
+      - steps:
+          - id: own-crds
+            description: Make sure that your deployer applies the chart's CRDs before each upgrade.
+            reason: An old CRD drops or rejects the fields that a new operator uses.
   - path: global.grove.install
     from: [true]
     verdict: manual
@@ -18,6 +38,17 @@ guards:
     verdict: manual
     summary: NATS is removed, and every Dynamo pod restarts without its address.
     disruption: Every running model restarts.
+    requires:
+      - &no-nats
+        description: No model needs a NATS server that it would not get.
+        group: nvidia.com
+        kind: DynamoGraphDeployment
+        where: [{field: "spec..env*[name=NATS_SERVER]", absent: true}]
+        field: ["spec..env*[name=DYN_EVENT_PLANE].value", "spec..env*[name=DYN_REQUEST_PLANE].value"]
+        notIn: [nats]
+        unless:
+          - {value: global.nats.install, in: [true]}
+          - {value: dynamo-operator.natsAddr, matches: .}
     stepsByDeployer:
       - steps:
           - &leave-nats
@@ -51,6 +82,11 @@ transitions:
     disruption: Running models may restart.
     requires:
       - {group: grove.io, kind: ClusterTopology, absent: true}
+      - *no-nats
+      - {component: grove, version: ">=0.1.0-alpha.12"}
+      - component: kai-scheduler
+        version: ">=0.13.4"
+        unless: [{value: global.kai-scheduler.enabled, notIn: [true]}]
       # The chart refuses to render while one of these is set.
       - {value: nats.enabled, absent: true}
       - {value: etcd.enabled, absent: true}

@@ -9,6 +9,14 @@ transitions:
       Both DaemonSets keep their names and selectors but get new pod templates, so the NCCL plugin (v1.0.15) is installed
       again on every A3 Mega node.
     disruption: TCPXO jobs must finish first, and none can start until the installer has run.
+    requires:
+      - description: No TCPXO job is running.
+        group: ""
+        kind: Pod
+        where:
+          - {field: 'metadata.annotations["devices.gke.io/container.tcpxo-daemon"]', present: true}
+          - {field: status.phase, in: [Running]}
+        absent: true
     stepsByDeployer:
       - deployers: [helm, helmfile]
         steps:

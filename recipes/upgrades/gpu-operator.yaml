@@ -86,6 +86,28 @@ guards:
     verdict: manual
     summary: The toolkit rewrites containerd's configuration on each GPU node.
     disruption: containerd restarts on each GPU node.
+    requires:
+      - &gke-runtime
+        description: On GKE 1.33 or later, the toolkit reads containerd's configuration from its file.
+        group: ""
+        kind: Node
+        selector: nvidia.com/gpu.present=true,cloud.google.com/gke-nodepool
+        field: status.nodeInfo.kubeletVersion
+        version: <1.33.0
+        unless: &leaves-containerd
+          - {value: toolkit.enabled, in: [false]}
+          - {value: "toolkit.env[name=RUNTIME_CONFIG_SOURCE].value", matches: ^file}
+          - {value: cdi.nriPluginEnabled, in: [true]}
+          - {component: gpu-operator, version: <25.10.0}
+      # Elsewhere it depends on the version of the node's configuration file, which the API does not show.
+      - &aks-runtime
+        description: On AKS with containerd 2.3 or later, the toolkit reads containerd's configuration from its file.
+        group: ""
+        kind: Node
+        selector: nvidia.com/gpu.present=true,kubernetes.azure.com/cluster
+        field: status.nodeInfo.containerRuntimeVersion
+        version: <2.3.0
+        unless: *leaves-containerd
     stepsByDeployer:
       - steps:
           - &runtime-config
@@ -100,6 +122,7 @@ guards:
     verdict: manual
     summary: The toolkit rewrites containerd's configuration on each GPU node.
     disruption: containerd restarts on each GPU node.
+    requires: [*gke-runtime, *aks-runtime]
     stepsByDeployer:
       - steps: [*runtime-config]
   - &allocator
@@ -226,9 +249,11 @@ transitions:
     verdict: manual
     summary: CDI becomes the default way to inject GPUs, and the container runtime is configured through drop-in files.
     disruption: &evicts Where the operator manages the driver, it evicts the GPU pods of each node in turn.
-    precondition: &evictable GPU workloads can be evicted node by node.
+    precondition: &evictable The owners of your GPU workloads can afford to have them evicted, node by node.
     requires: &requires-ready
       - &policy-ready {group: nvidia.com, kind: ClusterPolicy, field: status.state, in: [ready]}
+      - *gke-runtime
+      - *aks-runtime
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -272,7 +297,19 @@ transitions:
       skips 26.3.
     disruption: *evicts
     precondition: *evictable
-    requires: *requires-ready
+    requires:
+      - *policy-ready
+      - *gke-runtime
+      - *aks-runtime
+      # The operator evicts the pods that hold such claims only from 26.7.
+      - description: No pod holds a GPU through a ResourceClaim.
+        group: resource.k8s.io
+        kind: ResourceClaim
+        where:
+          - {field: "status.allocation.devices.results[].driver", in: [gpu.nvidia.com]}
+          - {field: "status.reservedFor[]", present: true}
+        absent: true
+        unless: [{value: driver.enabled, in: [false]}]
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -349,11 +386,21 @@ transitions:
       Every operand is updated, the chart gains the GPUCluster and ComputeDomain CRDs, and a new driver version evicts
       GPU pods node by node.
     disruption: *evicts
-    precondition: GPU nodes run containerd 1.8 or later, or CRI-O, and GPU workloads can be evicted node by node.
+    precondition: *evictable
     requires:
       - *policy-ready
       # NVIDIA supports no move in place from a ClusterPolicy to a GPUCluster.
       - {value: gpuCluster.deployCR, notIn: [true]}
+      - *gke-runtime
+      - *aks-runtime
+      # The support table starts at 1.8, which was never released, and the page on CDI still names 1.7.30.
+      - description: GPU nodes run CRI-O, or containerd 1.7.30 or later. NVIDIA validates 2.0 to 2.3.
+        group: ""
+        kind: Node
+        selector: nvidia.com/gpu.present=true
+        where: [{field: status.nodeInfo.containerRuntimeVersion, matches: ^containerd}]
+        field: status.nodeInfo.containerRuntimeVersion
+        version: ">=1.7.30"
     stepsByDeployer:
       - steps:
           - &compare-values

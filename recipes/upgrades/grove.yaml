@@ -8,11 +8,16 @@ transitions:
     verdict: manual
     summary: >-
       ClusterTopology becomes ClusterTopologyBinding with no automatic migration, and multi-node NVLink becomes opt-in.
-    precondition: >-
-      Dynamo, if installed, moves to 1.4 or later in the same change. Dynamo 1.3 needs a Grove before alpha.9, and 1.4
-      needs alpha.12.
     requires:
       - {group: grove.io, kind: ClusterTopology, absent: true}
+      # Dynamo 1.3 needs a Grove before alpha.9, and 1.4 needs alpha.12.
+      - {component: dynamo-platform, version: ">=1.4.0"}
+      - description: No PodCliqueSet is in the middle of an update.
+        group: grove.io
+        kind: PodCliqueSet
+        where: [{field: status.rollingUpdateProgress.updateStartedAt, present: true}]
+        field: status.rollingUpdateProgress.updateEndedAt
+        present: true
     reversible: false
     reversibleNotes: The old CRD is deleted, and older operators do not read ClusterTopologyBinding.
     stepsByDeployer:

@@ -3,6 +3,17 @@ kind: ComponentUpgrades
 component: k8s-nim-operator
 kubernetes:
   - {versions: ">=3.1.0 <3.2.0", min: "1.28"}
+guards:
+  - path: operator.upgradeCRD
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The chart stops updating its CRDs.
+    stepsByDeployer:
+      - steps:
+          - id: own-crds
+            description: Make sure that your deployer applies the chart's CRDs before each upgrade.
+            reason: An old CRD drops or rejects the fields that a new operator uses.
 transitions:
   # Written from the release notes and Go AICR's account of the chart. The 3.1.4 chart could not be read.
   - from: ">=3.1.2 <3.1.4"
@@ -12,6 +23,31 @@ transitions:
       The CRDs check DRA selectors and autoscaling more strictly, the NGC key becomes optional, and the NeMo kinds are
       deprecated.
     disruption: NIMServices may restart, since their pods now refer to the NGC key as optional.
+    requires: &requires
+      - group: apps.nvidia.com
+        kind: [NIMService, NIMPipeline]
+        field: spec..attributeSelectors[].value
+        present: true
+        unless: &before-new-rules [{component: k8s-nim-operator, version: <3.1.3}]
+      - description: No NIMService or NIMPipeline scales on more than five metrics.
+        group: apps.nvidia.com
+        kind: [NIMService, NIMPipeline]
+        field: spec..hpa.metrics[5]
+        absent: true
+        unless: *before-new-rules
+      - description: Whatever scales to zero has an External or Object metric.
+        group: apps.nvidia.com
+        kind: [NIMService, NIMPipeline]
+        where: [{field: "spec..hpa.metrics[].type", notIn: [External, Object]}]
+        field: spec..hpa.minReplicas
+        notIn: [0]
+        unless: *before-new-rules
+      - description: On OpenShift, openshift.enabled is true.
+        value: openshift.enabled
+        in: [true]
+        unless:
+          - {component: k8s-nim-operator, version: <3.1.3}
+          - {group: "", kind: Node, selector: node.openshift.io/os_id, absent: true}
     stepsByDeployer:
       - steps:
           - &fit-new-rules
@@ -45,6 +81,7 @@ transitions:
     verdict: manual
     summary: The operator gives some NIMServices a new pod template, and from 3.1.3 the CRDs check more.
     disruption: NIMServices that serve a multi-LLM cache, or use no cache, restart.
+    requires: *requires
     stepsByDeployer:
       - steps:
           - id: plan-restarts

@@ -10,6 +10,13 @@ guards:
     from: [true]
     verdict: manual
     summary: Pods can no longer ask for a share of a GPU.
+    requires:
+      # KAI runs one of these for each GPU that is shared.
+      - description: No pod is using a share of a GPU.
+        group: ""
+        kind: Pod
+        selector: app=kai-resource-reservation
+        absent: true
     stepsByDeployer:
       - steps:
           - id: end-shared-pods
@@ -17,7 +24,7 @@ guards:
             reason: The webhook refuses them once sharing is off.
 transitions:
   - &to-0-17
-    from: ">=0.12.10 <=0.16.8"
+    from: ">=0.12.10 <0.16.0"
     to: ">=0.17.0 <=0.17.2"
     skips: ["0.17.2"]
     verdict: manual
@@ -26,7 +33,20 @@ transitions:
       the chart moves to ghcr.io/kai-scheduler.
     requires:
       - &old-runtime-class {value: admission.gpuPodRuntimeClassName, absent: true}
-      - {value: global.connection, absent: true}
+      - &no-connection {value: global.connection, absent: true}
+      - &subgroup-names
+        description: The subgroups of every PodGroup are named with lower-case DNS labels.
+        group: scheduling.run.ai
+        kind: PodGroup
+        field: spec.subGroups[].name
+        matches: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+      - description: Every JobSet that KAI schedules has finished.
+        group: jobset.x-k8s.io
+        kind: JobSet
+        where:
+          - {field: "spec.replicatedJobs[].template.spec.template.spec.schedulerName", in: [kai-scheduler]}
+          - {field: status.terminalState, notIn: [Completed, Failed]}
+        absent: true
     reversible: true
     reversibleNotes: >-
       `helm rollback` fails on this chart. Uninstall it and install the older version with your values: queues,
@@ -95,12 +115,17 @@ transitions:
       - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/CHANGELOG.md
       - https://github.com/kai-scheduler/KAI-Scheduler/tree/v0.17.0/docs/migrationguides
       - https://github.com/kai-scheduler/KAI-Scheduler/blob/v0.17.0/docs/gitops/README.md
+  # JobSets are grouped in the new way from v0.16, so running ones may stay.
+  - <<: *to-0-17
+    from: ">=0.16.0 <=0.16.8"
+    requires: [*old-runtime-class, *no-connection, *subgroup-names]
   # v0.16.9 came out after v0.17.0, with a fix that no 0.17 release has.
   - <<: *to-0-17
     from: ">=0.16.9 <0.17.0"
     summary: The pod grouper can no longer read DynamoGraphDeployments or group a WorkloadRunner's pods, and PodGroups lose status fields.
     requires:
       - *old-runtime-class
+      - *subgroup-names
       - {group: run.ai, kind: WorkloadRunner, absent: true}
     stepsByDeployer:
       - deployers: [helm, helmfile, flux]

@@ -4,6 +4,16 @@ component: kube-prometheus-stack
 kubernetes:
   - {versions: ">=81.2.2 <89.0.0", min: "1.25"}
 guards:
+  - path: prometheusOperator.enabled
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The Prometheus Operator is removed.
+    stepsByDeployer:
+      - steps:
+          - id: keep-an-operator
+            description: Run another Prometheus Operator first.
+            reason: Prometheus would keep running, but learn of no new monitor or rule.
   - path: prometheus.enabled
     default: true
     to: [false]
@@ -36,6 +46,20 @@ transitions:
     disruption: Prometheus and Grafana restart, and lose any data that is not on a volume.
     requires:
       - {value: kube-state-metrics.networkPolicy.flavor, notIn: [cilium]}
+      - {component: prometheus-operator-crds, version: ">=31.0.0"}
+      - description: Every remote-read and OAuth2 token URL starts with http:// or https://.
+        group: monitoring.coreos.com
+        kind: [Prometheus, PrometheusAgent, Alertmanager, AlertmanagerConfig, ThanosRuler, PodMonitor, ServiceMonitor,
+          Probe, ScrapeConfig]
+        field: ["spec.remoteRead[].url", spec..tokenUrl]
+        matches: ^https?://.
+      - description: No limit on scraping is negative.
+        group: monitoring.coreos.com
+        kind: [Prometheus, PrometheusAgent, PodMonitor, ServiceMonitor, Probe, ScrapeConfig]
+        field: [spec.enforced*, spec.label*, spec.sampleLimit, spec.targetLimit, spec.keepDroppedTargets,
+          spec.nativeHistogramBucketLimit]
+        notMatches: ^-\d
+      - {group: monitoring.coreos.com, kind: ScrapeConfig, field: spec, atMostOneOf: [basicAuth, authorization, oauth2]}
     reversible: false
     reversibleNotes: >-
       Grafana 13 migrates dashboards and folders to new tables on its first start. Going back to

@@ -10,6 +10,14 @@ guards:
     to: [false]
     verdict: manual
     summary: The release deletes the Trainer CRDs, and with them every TrainJob and runtime.
+    requires:
+      - description: The TrainJob CRD is annotated to be kept, or there is no TrainJob to lose.
+        crd: &trainjobs trainjobs.trainer.kubeflow.org
+        field: metadata.annotations["helm.sh/resource-policy"]
+        in: [keep]
+        unless:
+          - {crd: *trainjobs, field: 'metadata.annotations["argocd.argoproj.io/sync-options"]', matches: Prune=false}
+          - {group: trainer.kubeflow.org, kind: TrainJob, absent: true}
     stepsByDeployer:
       - steps:
           - id: keep-crds
@@ -22,6 +30,13 @@ guards:
     to: [false]
     verdict: manual
     summary: The JobSet controller is removed, and no TrainJob can run without one.
+    requires:
+      - description: Every TrainJob has finished.
+        group: trainer.kubeflow.org
+        kind: TrainJob
+        where:
+          - {field: ["status.conditions[type=Complete].status", "status.conditions[type=Failed].status"], notIn: ["True"]}
+        absent: true
     stepsByDeployer:
       - steps:
           - id: install-jobset
@@ -34,10 +49,25 @@ transitions:
     summary: >-
       TrainJobs lose podTemplateOverrides, labels and annotations in favour of runtimePatches, and
       runtimes lose their Torch settings.
-    precondition: &no-suspended-jobs >-
-      No TrainJob is suspended or queued. Its JobSet would be rebuilt without the removed fields.
-    requires: &not-suspended
-      - {group: trainer.kubeflow.org, kind: TrainJob, field: spec.suspend, in: [false]}
+    requires: &for-2-2
+      - description: No TrainJob is suspended or queued. Its JobSet would be rebuilt without the removed fields.
+        group: trainer.kubeflow.org
+        kind: TrainJob
+        field: spec.suspend
+        in: [false]
+      - {group: trainer.kubeflow.org, kind: TrainJob, field: spec.trainer.numProcPerNode, notIn: [auto, cpu, gpu]}
+      - description: If Kueue queues TrainJobs, it is 0.17 or later.
+        component: kueue
+        version: ">=0.17.0"
+        unless: &none-queued
+          - {group: trainer.kubeflow.org, kind: TrainJob, selector: kueue.x-k8s.io/queue-name, absent: true}
+      - description: If a Kueue that was installed without Helm queues TrainJobs, it is 0.17 or later.
+        group: apps
+        kind: Deployment
+        selector: app.kubernetes.io/name=kueue,control-plane=controller-manager,app.kubernetes.io/managed-by!=Helm
+        field: spec.template.spec.containers[name=manager].image
+        version: ">=0.17.0"
+        unless: *none-queued
     reversible: false
     reversibleNotes: The API server drops the removed fields from stored objects as they are written.
     stepsByDeployer:
@@ -156,8 +186,7 @@ transitions:
     summary: >-
       TrainJobs lose podTemplateOverrides, labels and annotations in favour of runtimePatches, and the
       Trainer CRDs become part of the release, which must adopt them.
-    precondition: *no-suspended-jobs
-    requires: *not-suspended
+    requires: *for-2-2
     reversible: false
     reversibleNotes: *crds-at-risk
     stepsByDeployer:

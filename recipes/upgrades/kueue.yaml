@@ -12,12 +12,56 @@ transitions:
     summary: >-
       Kueue stops managing jobs in kube-system and in its own namespace, and a flag and a metric
       label are replaced.
+    requires:
+      - &no-system-jobs
+        description: No unfinished Workload is in kube-system or kueue-system.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where:
+          - {field: metadata.namespace, in: [kube-system, kueue-system]}
+          - &unfinished {field: "status.conditions[type=Finished].status", notIn: ["True"]}
+        absent: true
+      - &no-workload-ref
+        description: No unfinished Workload sets workloadRef in a pod template.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [*unfinished]
+        field: spec.podSets[].template.spec.workloadRef
+        absent: true
+      - description: If controllerManager.featureGates turns TopologyAwareScheduling off, it turns off its dependents.
+        value:
+          - controllerManager.featureGates[name=TASProfileMixed].enabled
+          - controllerManager.featureGates[name=TASFailedNodeReplacement].enabled
+          - controllerManager.featureGates[name=TASFailedNodeReplacementFailFast].enabled
+          - controllerManager.featureGates[name=TASReplaceNodeOnPodTermination].enabled
+          - controllerManager.featureGates[name=TASReplaceNodeOnNodeTaints].enabled
+          - controllerManager.featureGates[name=TASHandleOverlappingFlavors].enabled
+          - controllerManager.featureGates[name=TASRecomputeAssignmentWithinSchedulingCycle].enabled
+          - controllerManager.featureGates[name=TASReplaceNodeDueToNotReadyOverFixedTime].enabled
+        in: [false]
+        unless:
+          - {value: "controllerManager.featureGates[name=TopologyAwareScheduling].enabled", notIn: [false]}
+          - {component: kueue, version: <0.18.5}
+      - description: If the manager's configuration turns TopologyAwareScheduling off, it turns off its dependents.
+        value:
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASProfileMixed
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASFailedNodeReplacement
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASFailedNodeReplacementFailFast
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASReplaceNodeOnPodTermination
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASReplaceNodeOnNodeTaints
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASHandleOverlappingFlavors
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASRecomputeAssignmentWithinSchedulingCycle
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASReplaceNodeDueToNotReadyOverFixedTime
+        in: [false]
+        unless:
+          - {value: "managerConfig.controllerManagerConfigYaml.featureGates.TopologyAwareScheduling", notIn: [false]}
+          - {component: kueue, version: <0.18.5}
     stepsByDeployer:
       - steps:
           - &move-system-jobs
             id: move-system-jobs
             description: >-
-              Run `kubectl {{kubectlContext}} get workloads.kueue.x-k8s.io -n kube-system`, and again for kueue-system.
+              Run `kubectl {{kubectlContext}} get workloads.kueue.x-k8s.io -n kube-system`, and again for {{namespace}}.
               Move any job that they list to another namespace.
             reason: From 0.18.0 the webhooks of every integration skip both namespaces.
           - &replace-flag-and-label
@@ -68,14 +112,31 @@ transitions:
     summary: >-
       The manager checks its configuration more strictly, some jobs are charged more quota, and a Workload's priority
       follows its class.
+    requires:
+      - &slices-flags
+        description: If controllerManager.featureGates turns TopologyAwareScheduling off, it turns off TASPartialSlices.
+        value:
+          - controllerManager.featureGates[name=TASPartialSlices].enabled
+        in: [false]
+        unless:
+          - {value: "controllerManager.featureGates[name=TopologyAwareScheduling].enabled", notIn: [false]}
+          - {component: kueue, version: <0.19.6}
+      - &slices-config
+        description: If the manager's configuration turns TopologyAwareScheduling off, it turns off TASPartialSlices.
+        value:
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASPartialSlices
+        in: [false]
+        unless:
+          - {value: "managerConfig.controllerManagerConfigYaml.featureGates.TopologyAwareScheduling", notIn: [false]}
+          - {component: kueue, version: <0.19.6}
     stepsByDeployer:
       - steps:
           - &check-configuration
             id: check-configuration
             description: >-
-              If you set managerConfig.controllerManagerConfigYaml, make sure that no device class mapping or resource
-              transformation uses the name pods, that no mapping repeats a source, and that any localQueueSelector is a
-              valid selector. With the TopologyAwareScheduling gate off, turn TASPartialSlices off in the same change.
+              If you set managerConfig.controllerManagerConfigYaml, make sure that no device class mapping repeats a
+              source, and that any localQueueSelector is a valid selector.
+              With the TopologyAwareScheduling gate off, turn TASPartialSlices off in the same change.
             reason: >-
               The 0.19.14 manager does not start otherwise. Releases before 0.19.6 do not know TASPartialSlices.
           - &raise-quotas
@@ -104,6 +165,99 @@ transitions:
       Workloads whose pods are not ready in 30 minutes are now evicted, and Kubeflow Training v1 jobs
       are no longer managed by default.
     disruption: &evicts Jobs whose pods are not all ready after 30 minutes are evicted and queued again.
+    requires:
+      - &no-removed-gates
+        description: The values name no feature gate that 0.19 removes.
+        value:
+          - controllerManager.featureGates[name=DynamicResourceAllocation]
+          - controllerManager.featureGates[name=DRAExtendedResources]
+          - controllerManager.featureGates[name=LendingLimit]
+          - controllerManager.featureGates[name=LocalQueueDefaulting]
+          - controllerManager.featureGates[name=MultiKueueBatchJobWithManagedBy]
+          - controllerManager.featureGates[name=SanitizePodSets]
+          - managerConfig.controllerManagerConfigYaml.featureGates.DynamicResourceAllocation
+          - managerConfig.controllerManagerConfigYaml.featureGates.DRAExtendedResources
+          - managerConfig.controllerManagerConfigYaml.featureGates.LendingLimit
+          - managerConfig.controllerManagerConfigYaml.featureGates.LocalQueueDefaulting
+          - managerConfig.controllerManagerConfigYaml.featureGates.MultiKueueBatchJobWithManagedBy
+          - managerConfig.controllerManagerConfigYaml.featureGates.SanitizePodSets
+        absent: true
+      - &no-insecure-kubeconfigs
+        description: The MultiKueueAllowInsecureKubeconfigs gate, which 0.19 locks, is not on.
+        value:
+          - controllerManager.featureGates[name=MultiKueueAllowInsecureKubeconfigs].enabled
+          - managerConfig.controllerManagerConfigYaml.featureGates.MultiKueueAllowInsecureKubeconfigs
+        notIn: [true]
+      - &tas-flags
+        description: If controllerManager.featureGates turns TopologyAwareScheduling off, it turns off its dependents.
+        value:
+          - controllerManager.featureGates[name=TASProfileMixed].enabled
+          - controllerManager.featureGates[name=TASFailedNodeReplacement].enabled
+          - controllerManager.featureGates[name=TASFailedNodeReplacementFailFast].enabled
+          - controllerManager.featureGates[name=TASReplaceNodeOnPodTermination].enabled
+          - controllerManager.featureGates[name=TASReplaceNodeOnNodeTaints].enabled
+          - controllerManager.featureGates[name=TASHandleOverlappingFlavors].enabled
+          - controllerManager.featureGates[name=TASRecomputeAssignmentWithinSchedulingCycle].enabled
+          - controllerManager.featureGates[name=TASMultiLayerTopology].enabled
+        in: [false]
+        unless:
+          - {value: "controllerManager.featureGates[name=TopologyAwareScheduling].enabled", notIn: [false]}
+      - &tas-config
+        description: If the manager's configuration turns TopologyAwareScheduling off, it turns off its dependents.
+        value:
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASProfileMixed
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASFailedNodeReplacement
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASFailedNodeReplacementFailFast
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASReplaceNodeOnPodTermination
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASReplaceNodeOnNodeTaints
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASHandleOverlappingFlavors
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASRecomputeAssignmentWithinSchedulingCycle
+          - managerConfig.controllerManagerConfigYaml.featureGates.TASMultiLayerTopology
+        in: [false]
+        unless:
+          - {value: "managerConfig.controllerManagerConfigYaml.featureGates.TopologyAwareScheduling", notIn: [false]}
+      - *slices-flags
+      - *slices-config
+      - &pytorchjobs
+        description: If Kueue has queued a PyTorchJob, the manager's configuration lists that integration.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [{field: "metadata.ownerReferences[].kind", in: [PyTorchJob]}]
+        absent: true
+        unless:
+          - {value: managerConfig.controllerManagerConfigYaml, matches: '(?m)^[^#\n]*kubeflow.org/pytorchjob'}
+      - &tfjobs
+        description: If Kueue has queued a TFJob, the manager's configuration lists that integration.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [{field: "metadata.ownerReferences[].kind", in: [TFJob]}]
+        absent: true
+        unless:
+          - {value: managerConfig.controllerManagerConfigYaml, matches: '(?m)^[^#\n]*kubeflow.org/tfjob'}
+      - &paddlejobs
+        description: If Kueue has queued a PaddleJob, the manager's configuration lists that integration.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [{field: "metadata.ownerReferences[].kind", in: [PaddleJob]}]
+        absent: true
+        unless:
+          - {value: managerConfig.controllerManagerConfigYaml, matches: '(?m)^[^#\n]*kubeflow.org/paddlejob'}
+      - &xgboostjobs
+        description: If Kueue has queued an XGBoostJob, the manager's configuration lists that integration.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [{field: "metadata.ownerReferences[].kind", in: [XGBoostJob]}]
+        absent: true
+        unless:
+          - {value: managerConfig.controllerManagerConfigYaml, matches: '(?m)^[^#\n]*kubeflow.org/xgboostjob'}
+      - &jaxjobs
+        description: If Kueue has queued a JAXJob, the manager's configuration lists that integration.
+        group: kueue.x-k8s.io
+        kind: Workload
+        where: [{field: "metadata.ownerReferences[].kind", in: [JAXJob]}]
+        absent: true
+        unless:
+          - {value: managerConfig.controllerManagerConfigYaml, matches: '(?m)^[^#\n]*kubeflow.org/jaxjob'}
     stepsByDeployer:
       - steps:
           - &set-pods-ready-timeout
@@ -149,6 +303,20 @@ transitions:
       Workloads whose pods are not ready in 30 minutes are now evicted, and Kueue stops managing
       Kubeflow Training v1 jobs and jobs in system namespaces by default.
     disruption: *evicts
+    requires:
+      - *no-system-jobs
+      - *no-workload-ref
+      - *no-removed-gates
+      - *no-insecure-kubeconfigs
+      - *tas-flags
+      - *tas-config
+      - *slices-flags
+      - *slices-config
+      - *pytorchjobs
+      - *tfjobs
+      - *paddlejobs
+      - *xgboostjobs
+      - *jaxjobs
     stepsByDeployer:
       - steps:
           - *move-system-jobs

@@ -25,6 +25,12 @@ guards:
     to: [false]
     verdict: manual
     summary: The SR-IOV Network Operator is removed, with the device plugin that offers its virtual functions.
+    requires:
+      # Older releases of that operator create a policy named default, which configures nothing.
+      - group: sriovnetwork.openshift.io
+        kind: SriovNetworkNodePolicy
+        where: [{field: metadata.name, notIn: [default]}]
+        absent: true
     stepsByDeployer:
       - steps:
           - id: leave-sriov
@@ -87,7 +93,17 @@ transitions:
     verdict: manual
     summary: Two Spectrum-X fields leave the NicClusterPolicy CRD, and the oldest MOFED containers lose support.
     disruption: *reloads
-    requires: [*policy-ready]
+    requires:
+      - *policy-ready
+      - group: mellanox.com
+        kind: NicClusterPolicy
+        field: [spec.spectrumXOperator.spectrumXConfig, spec.spectrumXOperator.sriovObjNamespace]
+        absent: true
+      - description: The driver container is 5.7 or later.
+        group: mellanox.com
+        kind: NicClusterPolicy
+        field: spec.ofedDriver.version
+        notMatches: ^(4\.|5\.[0-6]-)
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -169,7 +185,15 @@ transitions:
     verdict: manual
     summary: The NicNodePolicy CRD is added, and the operator asks for node maintenance under a new name.
     disruption: *reloads
-    requires: [*policy-ready]
+    requires:
+      - *policy-ready
+      - description: No upgrade of the DOCA driver is under way.
+        group: ""
+        kind: Node
+        selector: nvidia.com/ofed-driver-upgrade-state
+        field: metadata.labels["nvidia.com/ofed-driver-upgrade-state"]
+        in: [upgrade-done, ""]
+        unless: [{value: operator.maintenanceOperator.useRequestor, notIn: [true]}]
     skips: ["26.1.2"]
     stepsByDeployer:
       - deployers: [helm]
@@ -196,7 +220,18 @@ transitions:
       Spectrum-X and raw NIC settings take new forms, and the operator's pod gets the priority class
       system-node-critical.
     disruption: *reloads
-    requires: [*policy-ready]
+    requires:
+      - *policy-ready
+      - description: No rawNvConfig names a range such as NAME[0..3].
+        group: configuration.net.nvidia.com
+        kind: NicConfigurationTemplate
+        field: spec.template.rawNvConfig[].name
+        notMatches: \[\d+\.\.\d+\]
+      - description: No rawNvConfig has more than 128 entries.
+        group: configuration.net.nvidia.com
+        kind: NicConfigurationTemplate
+        field: spec.template.rawNvConfig[128]
+        absent: true
     skips: ["26.4.1"]
     stepsByDeployer:
       - deployers: [helm]

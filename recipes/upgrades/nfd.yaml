@@ -4,6 +4,16 @@ component: nfd
 kubernetes:
   - {versions: ">=0.19.0 <0.20.0", min: "1.24"}
 guards:
+  - path: master.enable
+    default: true
+    to: [false]
+    verdict: manual
+    summary: The master is removed, so no node label is written or updated.
+    stepsByDeployer:
+      - steps:
+          - id: keep-a-master
+            description: Run another nfd-master first.
+            reason: The GPU Operator finds its nodes by these labels.
   - path: worker.enable
     default: true
     to: [false]

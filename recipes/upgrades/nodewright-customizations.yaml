@@ -71,7 +71,7 @@ replaces:
           reason: The operator's mirror carries the node state over; without it the packages re-run and nodes reboot.
         - id: forget-release
           description: >-
-            Run `kubectl {{kubectlContext}} delete secret -n skyhook -l owner=helm,name=skyhook-customizations`.
+            Run `kubectl {{kubectlContext}} delete secret -n {{formerNamespace}} -l owner=helm,name={{formerRelease}}`.
           reason: >-
             This drops the old release and leaves its Skyhook for nodewright-operator's steps to delete. It finds
             nothing if kubectl applied the Skyhook.
@@ -90,8 +90,8 @@ transitions:
       The NodeWright becomes an ordinary object of the release. It interrupts one node at a time and, without a node
       selector of your own, selects only GPU instance types.
     disruption: *reboots
-    precondition: nodewright-operator v0.18.0 or later runs.
     requires: &not-rolling-out
+      - {component: nodewright-operator, version: ">=0.18.0"}
       - {group: nodewright.nvidia.com, kind: NodeWright, field: status.status, in: [complete, paused, disabled]}
     stepsByDeployer:
       - deployers: [helm, helmfile]
@@ -112,7 +112,7 @@ transitions:
           - id: adopt
             description: >-
               In the bundle's nodewright-customizations folder, run `helm {{helmContext}} upgrade --install
-              nodewright-customizations . -n {{namespace}} -f values.yaml -f cluster-values.yaml --take-ownership
+              {{release}} . -n {{namespace}} -f values.yaml -f cluster-values.yaml --take-ownership
               --force-conflicts`. With Helm 3.17 or a later 3.x, leave out the last flag. Never delete the NodeWright to
               get past an ownership error.
             reason: The object exists already without Helm's ownership marks, and deleting it discards its node state.

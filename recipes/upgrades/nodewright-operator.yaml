@@ -25,23 +25,23 @@ replaces:
           reason: The next steps stop the old operator, and a rollout that it leaves unfinished cannot resume.
         - id: find-release
           description: >-
-            Run `helm {{helmContext}} list -A`. If the old release is not skyhook-operator in the namespace skyhook, use
-            its name and namespace in the next steps.
+            Run `helm {{helmContext}} list -A`. If the old release is not {{formerRelease}} in the namespace
+            {{formerNamespace}}, use its name and namespace in the next steps.
         - id: hand-over
           description: >-
-            Run `helm {{helmContext}} get manifest skyhook-operator -n skyhook | kubectl {{kubectlContext}} annotate -n
-            skyhook --overwrite -f - meta.helm.sh/release-name=nodewright-operator`. Keep the new release in the old
-            one's namespace.
+            Run `helm {{helmContext}} get manifest {{formerRelease}} -n {{formerNamespace}} | kubectl {{kubectlContext}}
+            annotate -n {{formerNamespace}} --overwrite -f - meta.helm.sh/release-name={{release}}`. Keep the new
+            release in the old one's namespace.
           reason: Helm refuses to install over objects that another release owns, and cannot move a release.
         - &forget-release
           id: forget-release
-          description: Run `kubectl {{kubectlContext}} delete secret -A -l owner=helm,name=skyhook-operator`.
+          description: Run `kubectl {{kubectlContext}} delete secret -A -l owner=helm,name={{formerRelease}}`.
           reason: This drops the old release's history without running its hooks or deleting its objects.
         - &delete-deployment
           id: delete-deployment
           description: >-
-            Run `kubectl {{kubectlContext}} delete deployment -n skyhook -l
-            app.kubernetes.io/instance=skyhook-operator`, just before you deploy nodewright-operator.
+            Run `kubectl {{kubectlContext}} delete deployment -n {{formerNamespace}} -l
+            app.kubernetes.io/instance={{formerRelease}}`, just before you deploy nodewright-operator.
           reason: Its selector holds the release name and is immutable. New nodes stay tainted until an operator runs.
     - deployers: [argocd, argocd-helm]
       steps:
@@ -61,7 +61,7 @@ replaces:
           description: >-
             Commit `spec.suspend: true` on the skyhook-operator HelmRelease. Once `flux {{kubectlContext}} get
             helmreleases -A` shows it suspended, remove it in a second commit. Find its release in `helm {{helmContext}}
-            list -A`, and use that name in place of skyhook-operator in the next steps.
+            list -A`, and use that name in place of {{formerRelease}} in the next steps.
           reason: >-
             Flux uninstalls a deleted HelmRelease unless it is suspended, and may put the namespace before its name.
         - *forget-release
@@ -74,11 +74,23 @@ transitions:
       Skyhook (skyhook.nvidia.com) becomes NodeWright (nodewright.nvidia.com). The operator mirrors each old object
       and copies its node state, and the old objects turn read-only.
     disruption: New nodes stay tainted while no operator runs.
-    precondition: >-
-      No Skyhook is rolling out. The new operator does nothing while one is, and a node caught midway stays cordoned.
     requires:
-      - {group: skyhook.nvidia.com, kind: Skyhook, field: status.status, in: [complete, paused, disabled]}
+      - description: >-
+          No Skyhook is rolling out. The new operator does nothing while one is, and a node caught midway stays cordoned.
+        group: skyhook.nvidia.com
+        kind: Skyhook
+        field: status.status
+        in: [complete, paused, disabled]
       - {value: controllerManager.kubeRbacProxy, absent: true}
+      # An older operator never finds the renamed webhooks, which then refuse every change.
+      - value: controllerManager.manager.image.tag
+        version: ">=0.18.0"
+        unless: [{value: controllerManager.manager.image.tag, notMatches: .}]
+      - &taint-key
+        description: The key of the runtime-required taint has no "/", and at most 53 characters.
+        value: controllerManager.manager.env.runtimeRequiredTaint
+        notMatches: ^[^=:]*/|^[^=:]{54}
+        unless: [{component: nodewright-operator, version: <0.20.0}]
     reversible: false
     reversibleNotes: >-
       The old operator can be put back only while the Skyhooks exist and before the old node state is pruned, 24 hours
@@ -103,7 +115,7 @@ transitions:
           - id: deploy-operator
             description: >-
               Deploy only the operator: run `install.sh` in the bundle's nodewright-operator folder, or
-              `helmfile {{helmContext}} sync -l name=nodewright-operator`.
+              `helmfile {{helmContext}} sync -l name={{release}}`.
             reason: The operator must mirror the Skyhooks before anything else declares a NodeWright of the same name.
           - &check-operator
             id: check-operator
@@ -213,6 +225,7 @@ transitions:
     summary: >-
       The agent that runs packages is rewritten, the operator leaves the cordons of others in place, and a drain that a
       PodDisruptionBudget blocks can time out.
+    requires: [*taint-key]
     stepsByDeployer:
       - steps:
           - *check-taint-key

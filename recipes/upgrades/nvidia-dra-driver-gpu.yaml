@@ -10,6 +10,16 @@ guards:
     default: true
     verdict: manual
     summary: The DRA driver starts or stops handing out GPUs.
+    requires:
+      - &no-gpu-claims
+        description: No claim or claim template asks for a device class that these values remove.
+        group: resource.k8s.io
+        kind: [ResourceClaim, ResourceClaimTemplate]
+        field: spec..deviceClassName
+        notIn: [gpu.nvidia.com, mig.nvidia.com, vfio.gpu.nvidia.com]
+        unless:
+          - {value: resources.gpus.enabled, notIn: [false]}
+          - {component: gpu-operator, value: gpuCluster.deployCR, in: [true]}
     stepsByDeployer:
       - steps:
           - id: keep-one-allocator
@@ -22,7 +32,7 @@ guards:
     to: [false]
     verdict: manual
     summary: The ComputeDomain controller is removed, and with it multi-node NVLink.
-    requires:
+    requires: &no-domains
       - {group: resource.nvidia.com, kind: ComputeDomain, absent: true}
     stepsByDeployer:
       - steps:
@@ -34,6 +44,7 @@ guards:
   - path: resources.computeDomains.imex
     verdict: manual
     summary: The way in which ComputeDomains use IMEX changes.
+    requires: *no-domains
     stepsByDeployer:
       - steps:
           - id: end-domains
@@ -84,8 +95,8 @@ transitions:
           - *apply-crds
           - id: upgrade
             description: >-
-              In the helmfile, Application or HelmRelease that you run today, change only the chart version, to 25.12.0,
-              and sync.
+              In the helmfile, Application or HelmRelease that you run today, change only the chart version, to
+              {{version}}, and sync.
             reason: The move to the renamed chart is documented only from 25.12.0.
           - *verify
     references:
@@ -97,6 +108,7 @@ transitions:
       The chart becomes dra-driver-nvidia-gpu at registry.k8s.io and its numbering restarts. The upgrade is in place
       and cannot be undone.
     disruption: *restarts
+    requires: [*no-gpu-claims]
     reversible: false
     reversibleNotes: >-
       Upstream supports no downgrade: the kubelet plugin's checkpoint gains a boot ID, and a ComputeDomain may now omit
@@ -143,6 +155,7 @@ transitions:
     verdict: manual
     summary: A patch release that needs no migration, provided that the release keeps its names and device classes.
     disruption: *restarts
+    requires: [*no-gpu-claims]
     stepsByDeployer:
       - steps:
           - &match-names
@@ -165,6 +178,12 @@ transitions:
       labelled.
     disruption: *restarts
     skips: ["0.4.1"]
+    requires:
+      - *no-gpu-claims
+      - description: The GPU Operator is 26.7 or later, if the kubelet plugin selects nodes by its new label.
+        component: gpu-operator
+        version: ">=26.7.0"
+        unless: [{value: kubeletPlugin.nodeSelector.nvidia\.com/gpu\.deploy\.client, absent: true}]
     stepsByDeployer:
       - steps:
           - *match-names

@@ -30,6 +30,20 @@ transitions:
     to: "31.0.1"
     verdict: manual
     summary: The CRDs of operator v0.93.1 keep every version and field, but validate more strictly.
+    requires:
+      - description: Every remote-read and OAuth2 token URL starts with http:// or https://.
+        group: monitoring.coreos.com
+        kind: [Prometheus, PrometheusAgent, Alertmanager, AlertmanagerConfig, ThanosRuler, PodMonitor, ServiceMonitor,
+          Probe, ScrapeConfig]
+        field: ["spec.remoteRead[].url", spec..tokenUrl]
+        matches: ^https?://.
+      - description: No limit on scraping is negative.
+        group: monitoring.coreos.com
+        kind: [Prometheus, PrometheusAgent, PodMonitor, ServiceMonitor, Probe, ScrapeConfig]
+        field: [spec.enforced*, spec.label*, spec.sampleLimit, spec.targetLimit, spec.keepDroppedTargets,
+          spec.nativeHistogramBucketLimit]
+        notMatches: ^-\d
+      - {group: monitoring.coreos.com, kind: ScrapeConfig, field: spec, atMostOneOf: [basicAuth, authorization, oauth2]}
     stepsByDeployer:
       - steps:
           - id: upgrade-in-place

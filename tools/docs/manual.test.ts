@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { rbacRules } from '@aicr/cluster';
 import { distinctQueries, loadCatalog, resolveRecipe } from '@aicr/resolver';
-import { loadUpgrades, parseYaml } from '@aicr/schema';
+import { loadUpgrades, parseYaml, testsOf } from '@aicr/schema';
 import { readinessReads } from '@aicr/validator';
 import { describe, expect, it } from 'vitest';
 import { aicr, BIN, folderWith, REPOSITORY } from '../../packages/cli/test/helpers.ts';
@@ -81,18 +81,19 @@ it('documents a role that covers every built-in recipe', () => {
 it('documents a role that covers every group that the built-in records and contracts name', () => {
   const [, { rules }] = yamlIn('docs/rbac.md');
   const catalog = loadCatalog();
+  const withOwnRule = rules.slice(0, -1).flatMap(({ apiGroups }) => apiGroups);
   const named = [...catalog.registry.keys()]
-    .flatMap((name) => loadUpgrades(catalog, name)?.document.transitions ?? [])
-    .flatMap(({ requires = [], affectedResources = [] }) => [...requires, ...affectedResources])
-    .flatMap(({ group }) => group ?? []);
-  const guarded = [...catalog.registry.keys()]
-    .flatMap((name) => loadUpgrades(catalog, name)?.document.guards ?? [])
-    .flatMap(({ requires = [] }) => requires.flatMap(({ group }) => group ?? []));
+    .flatMap((name) => loadUpgrades(catalog, name)?.document ?? [])
+    .flatMap((document) => [
+      ...testsOf(document).map(({ test }) => test),
+      ...(document.transitions ?? []).flatMap(({ affectedResources = [] }) => affectedResources),
+    ])
+    .flatMap(({ group }) => (group === undefined || withOwnRule.includes(group) ? [] : group));
   const refs = distinctQueries(catalog).flatMap((query) => resolveRecipe(catalog, query).componentRefs);
   const ofContracts = [...refs, ...catalog.registry.values()].flatMap(({ crds = [] }) =>
     crds.map((crd) => crd.replace(/^[^.]+\./, '')),
   );
-  expect(rules.at(-1).apiGroups).toEqual([...new Set([...named, ...guarded, ...ofContracts])].sort());
+  expect(rules.at(-1).apiGroups).toEqual([...new Set([...named, ...ofContracts])].sort());
 });
 
 it('shows catalog files that pass the lint', async () => {

@@ -80,6 +80,11 @@ export class Api {
     }
   }
 
+  /** Removes an object at once, a pod included. */
+  async delete(object: Manifest): Promise<void> {
+    await this.request('DELETE', `${await this.#pathOf(object)}?gracePeriodSeconds=0`);
+  }
+
   async #pathOf({ apiVersion, kind, metadata }: Manifest): Promise<string> {
     const root = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
     const key = `${apiVersion}/${kind}`;

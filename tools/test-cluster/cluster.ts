@@ -95,6 +95,7 @@ export async function startCluster(options: ClusterOptions = {}) {
     stop,
     request: api.request.bind(api),
     apply: api.apply.bind(api),
+    delete: api.delete.bind(api),
     /** Resolves with stdout; rejects unless it exits 0. */
     kubectl: (args: string[], runOptions?: RunOptions) => output(binary('kubectl'), args, inCluster(runOptions)),
     helm: (args: string[], runOptions?: RunOptions) => output(binary('helm'), args, inCluster(runOptions)),

@@ -53,7 +53,12 @@ it.each([
     'U15',
     'from.yaml',
     'twin-to.yaml',
-    [{ verdict: expect.not.stringMatching('blocked'), requires: Array(3).fill({ status: 'met' }) }],
+    [
+      {
+        verdict: expect.not.stringMatching('blocked'),
+        requires: [...Array(3).fill({ status: 'met' }), { status: 'not-checked' }],
+      },
+    ],
   ],
   ['U16', 'from.yaml', 'to.yaml', [{ verdict: 'manual', valueChanges: [{ path: 'driver.version', to: '595.91.07' }] }]],
   ['U16', 'from.yaml', 'twin-to.yaml', []],
