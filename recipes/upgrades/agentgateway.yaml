@@ -141,6 +141,9 @@ transitions:
       A JWT must carry the claims that its policy names, delegation across namespaces needs a ReferenceGrant, and token
       counts include cached tokens.
     disruption: The proxy of each Gateway restarts.
+    requires:
+      - *gateway-api
+      - {group: agentgateway.dev, kind: AgentgatewayParameters, field: "spec.env[name=MODEL_CATALOG_PATHS]", absent: true}
     stepsByDeployer:
       - steps:
           - id: check-tokens

@@ -210,6 +210,11 @@ guards:
     default: true
     verdict: manual
     summary: This chart's copy of Node Feature Discovery is added or removed.
+    requires:
+      - description: This chart's copy of Node Feature Discovery is off, if nfd is a release of its own.
+        value: nfd.enabled
+        in: [false]
+        unless: [{component: nfd, absent: true}]
     stepsByDeployer:
       - steps:
           - id: one-nfd
@@ -390,11 +395,12 @@ transitions:
     requires:
       - *policy-ready
       # NVIDIA supports no move in place from a ClusterPolicy to a GPUCluster.
-      - {value: gpuCluster.deployCR, notIn: [true]}
+      - &no-gpu-cluster {value: gpuCluster.deployCR, notIn: [true]}
       - *gke-runtime
       - *aks-runtime
       # The support table starts at 1.8, which was never released, and the page on CDI still names 1.7.30.
-      - description: GPU nodes run CRI-O, or containerd 1.7.30 or later. NVIDIA validates 2.0 to 2.3.
+      - &containerd
+        description: GPU nodes run CRI-O, or containerd 1.7.30 or later. NVIDIA validates 2.0 to 2.3.
         group: ""
         kind: Node
         selector: nvidia.com/gpu.present=true
@@ -483,6 +489,26 @@ transitions:
     summary: >-
       Every operand is updated, DCGM Exporter renames its metrics, the chart gains the GPUCluster and ComputeDomain CRDs,
       and a new driver version evicts GPU pods node by node.
+    requires:
+      - *policy-ready
+      - *no-gpu-cluster
+      - *gke-runtime
+      - *aks-runtime
+      - *containerd
+      - &cdi-strategy
+        description: With CDI on, any DEVICE_LIST_STRATEGY includes cdi-annotations or cdi-cri.
+        value: &strategy devicePlugin.env[name=DEVICE_LIST_STRATEGY].value
+        matches: cdi-annotations|cdi-cri
+        unless:
+          - {value: *strategy, absent: true}
+          - {value: cdi.enabled, in: [false]}
+      - &manager-for-dra
+        description: Beside the DRA driver, the driver manager is v0.12.2 or later.
+        value: driver.manager.version
+        version: ">=0.12.2"
+        unless:
+          - {value: driver.enabled, in: [false]}
+          - {component: nvidia-dra-driver-gpu, absent: true}
     stepsByDeployer:
       - steps:
           - *compare-values
@@ -527,6 +553,7 @@ transitions:
     summary: >-
       DCGM Exporter renames its metrics, Node Feature Discovery moves to 0.20, and a new driver manager image restarts
       the driver pod on each GPU node.
+    requires: [*policy-ready, *gke-runtime, *aks-runtime, *cdi-strategy, *manager-for-dra]
     stepsByDeployer:
       - steps:
           - *rename-metrics

@@ -68,6 +68,8 @@ transitions:
     summary: >-
       Grove makes KAI's PodGroups itself, the CRDs gain the kind PodGangMap and a status field, and the chart takes pull
       secrets.
+    requires:
+      - {component: kai-scheduler, version: ">=0.17.0"}
     stepsByDeployer:
       - steps:
           - id: keep-podgroups

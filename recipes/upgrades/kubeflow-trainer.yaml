@@ -224,6 +224,20 @@ transitions:
     summary: >-
       An uninstall now keeps the CRDs, JobSet moves to 0.13, a runtime's replicated jobs get a limit on their names, and
       MPI jobs get other settings.
+    requires:
+      - description: No TrainJob that uses MPI is suspended or queued.
+        group: jobset.x-k8s.io
+        kind: JobSet
+        where:
+          - {field: "metadata.ownerReferences[].kind", in: [TrainJob]}
+          - {field: spec.suspend, in: [true]}
+          - {field: "spec.replicatedJobs[].template.spec.template.spec.volumes[].name", in: [mpi-hostfile]}
+        absent: true
+      - description: Each replicated job of a runtime has a name of at most 20 characters.
+        group: trainer.kubeflow.org
+        kind: [TrainingRuntime, ClusterTrainingRuntime]
+        field: spec.template.spec.replicatedJobs[].name
+        notMatches: .{21}
     stepsByDeployer:
       - steps:
           - *back-up

@@ -134,6 +134,14 @@ const FROM_FILE = at('toolkit.env', [
 const gke = (kubeletVersion) => gpuNode({ kubeletVersion }, { 'cloud.google.com/gke-nodepool': 'gpus' });
 const aks = (containerRuntimeVersion) => gpuNode({ containerRuntimeVersion }, { 'kubernetes.azure.com/cluster': 'c' });
 const runtime = (containerRuntimeVersion) => gpuNode({ containerRuntimeVersion });
+const strategy = (value) => at('devicePlugin.env', [{ name: 'DEVICE_LIST_STRATEGY', value }]);
+const mpiJobSet = (suspend, name = 'mpi-hostfile') =>
+  object(
+    'jobset.x-k8s.io/v1',
+    'JobSet',
+    { spec: { suspend, replicatedJobs: [at('template.spec.template.spec.volumes', [{ name }])] } },
+    { ownerReferences: [{ apiVersion: 'trainer.kubeflow.org/v1', kind: 'TrainJob', name: 'job', uid: '1' }] },
+  );
 const NO_GPUS = at('resources.gpus.enabled', false);
 const BY_LABEL = at('kubeletPlugin.nodeSelector', { 'nvidia.com/gpu.deploy.client': 'true' });
 
@@ -176,6 +184,48 @@ const tasGates = (...rows) =>
   );
 
 export const CASES = [
+  ...cases(move('agentgateway', 'v1.4.1', 'v1.5.0'), [
+    'MODEL_CATALOG_PATHS',
+    ...['MODEL_CATALOG_PATHS', 'OTHER'].map((name) =>
+      having(object('agentgateway.dev/v1', 'AgentgatewayParameters', at('spec.env', [{ name, value: 'hunter2' }]))),
+    ),
+  ]),
+  ...cases(
+    move('gpu-operator', 'v26.7.1', 'v26.7.3'),
+    [
+      'DEVICE_LIST_STRATEGY',
+      values(strategy('volume-mounts')),
+      values(strategy('envvar,cdi-cri')),
+      values({ ...strategy('envvar'), cdi: { enabled: false } }),
+    ],
+    [
+      'driver.manager.version',
+      beside('nvidia-dra-driver-gpu', '0.5.0'),
+      beside('nvidia-dra-driver-gpu', '0.5.0', values(at('driver.manager.version', 'v0.12.2'))),
+      {},
+    ],
+  ),
+  ...cases(edit('gpu-operator', 'v26.7.3', at('nfd.enabled', false)), ['nfd.enabled', beside('nfd', '0.19.0'), {}]),
+  ...cases(move('grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13'), [
+    'would be at v0.16.8',
+    ...['v0.16.8', 'v0.17.0'].map((version) => beside('kai-scheduler', version)),
+  ]),
+  ...cases(
+    move('kubeflow-trainer', '2.3.0', '2.4.0'),
+    ['JobSet default/subject', having(mpiJobSet(true)), having(mpiJobSet(false)), having(mpiJobSet(true, 'data'))],
+    [
+      'replicatedJobs',
+      ...[21, 20].map((length) =>
+        having(
+          object(
+            'trainer.kubeflow.org/v1',
+            'TrainingRuntime',
+            at('spec.template.spec.replicatedJobs', [{ name: 'a'.repeat(length) }]),
+          ),
+        ),
+      ),
+    ],
+  ),
   ...cases(move('agentgateway-crds', 'v1.3.1', 'v1.4.1'), [
     'googleModelArmor.policies.auth.key',
     having(guard('googleModelArmor', { key: 'hunter2' })),

@@ -15,6 +15,7 @@ export function describeCondition(condition: Condition): string {
   const { component, value, crd, notStored, field, absent, in: allowed } = condition;
   if (value && absent) return `${component ?? 'the target'} does not set ${listed(value, 'or')}`;
   if (value) return `${component ?? 'the target'}'s ${describeValueTest({ ...condition, value })}`;
+  if (component && absent) return `${component} will not be installed`;
   if (component) return `${component}, if installed, ends at a version ${condition.version}`;
   if (notStored) return `${crd} does not list ${notStored} in status.storedVersions`;
   const fields = listed(field, 'and');

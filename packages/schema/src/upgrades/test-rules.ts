@@ -16,6 +16,7 @@ const FORMS = {
     '{value, OPERATOR}',
     '{component, value, OPERATOR}',
     '{component, version}',
+    '{component, absent}',
   ],
 };
 

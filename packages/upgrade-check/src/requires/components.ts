@@ -58,7 +58,7 @@ function installAfter(names: readonly string[], { source, target, deployer }: St
   return [];
 }
 
-/** Tests the version or the values that a component has once the change is deployed. */
+/** Tests a component's version, values or absence, as they are once the change is deployed. */
 export function testComponent(condition: Condition & { component: string }, change: StackChange): Finding {
   const { component, value, version: range = '' } = condition;
   const upgrades = loadUpgrades(change.catalog, component);
@@ -69,6 +69,7 @@ export function testComponent(condition: Condition & { component: string }, chan
   const [name, install] = installAfter(names, change);
   if (value) return testValues({ ...condition, value }, install ? completeValues(install) : {}, component);
   if (!install) return { status: 'met', message: `there will be no release of ${component}` };
+  if (condition.absent) return { status: 'unmet', message: `${name} would be installed` };
   const met = install.doubt ? undefined : isInRange(install.version, range, upgrades);
   if (met === undefined) return { status: 'not-checked', message: `the version of ${name} is not known` };
   if (met) return { status: 'met', message: `${name} will be at ${install.version}` };
