@@ -70,12 +70,19 @@ transitions:
       secrets.
     requires:
       - {component: kai-scheduler, version: ">=0.17.0"}
+      - description: Beside Dynamo, KAI's default-staleness-grace-period is a negative duration, such as -1s.
+        component: kai-scheduler
+        value: scheduler.args.default-staleness-grace-period
+        matches: ^-.+[smh]$
+        unless:
+          - {component: kai-scheduler, absent: true}
+          - {component: dynamo-platform, absent: true}
     stepsByDeployer:
       - steps:
           - id: keep-podgroups
             description: >-
               If KAI schedules Grove's pods, run kai-scheduler v0.17 or later, and set `default-staleness-grace-period`
-              to "-1" in its value `scheduler.args`.
+              to -1s in its value `scheduler.args`.
             reason: Grove now manages those PodGroups, and Dynamo requires this setting wherever the two run together.
           - *deploy
     affectedComponents: [kai-scheduler]

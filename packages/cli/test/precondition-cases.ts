@@ -184,6 +184,16 @@ const tasGates = (...rows) =>
   );
 
 export const CASES = [
+  ...cases(move('grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13'), [
+    'staleness',
+    ...['-1', '-1s'].map((period) => ({
+      beside: {
+        'dynamo-platform': { version: '1.4.2' },
+        'kai-scheduler': { version: 'v0.17.0', values: at('scheduler.args.default-staleness-grace-period', period) },
+      },
+    })),
+    {},
+  ]),
   ...cases(move('agentgateway', 'v1.4.1', 'v1.5.0'), [
     'MODEL_CATALOG_PATHS',
     ...['MODEL_CATALOG_PATHS', 'OTHER'].map((name) =>
