@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapConcurrent } from '@aicr/schema';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { namespace, workload } from '../../../tools/stack/index.ts';
 import { helmRevision } from '../../../tools/stack/releases.ts';
 import { freePort, startCluster } from '../../../tools/test-cluster/index.ts';
@@ -377,6 +377,22 @@ it('does not call the GPU Operator added while OLM runs it in another namespace'
     reason: 'installed-unmanaged',
     explanation: expect.stringContaining('Deployment nvidia-gpu-operator/gpu-operator'),
   });
+});
+
+it('does not pass a control-plane upgrade while a component runs with no release', async () => {
+  const own = await startCluster();
+  onTestFinished(own.stop);
+  await own.apply([namespace('cert-manager'), helmRevision({ name: 'cert-manager', version: 'v1.20.3' })]);
+  const ask = (...args) => run(['upgrade-check', '-f', 'cluster', '--kubernetes', '1.35', ...args], own.kubeconfig);
+  expect((await ask()).code).toBe(0);
+
+  await own.apply([namespace('olm'), workload('Deployment', 'olm', 'gpu-operator')]);
+  expect(await ask()).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('Not checked: 1 component with no release.'),
+    stderr: expect.stringContaining('cannot check gpu-operator against Kubernetes 1.35'),
+  });
+  expect((await ask('--to', fileWith(recipeOf({ 'cert-manager': 'v1.20.3' })), '-d', 'helm')).code).toBe(0);
 });
 
 it("checks the server's version, and with no --to what is installed", async () => {

@@ -8,6 +8,7 @@ import {
   loadUpgrades,
   optionName,
   type Recipe,
+  summarise,
   type Upgrades,
 } from '@aicr/schema';
 import type { Change } from './compare/change.ts';
@@ -39,6 +40,8 @@ export interface Side {
   notes?: string[];
   /** What could not be read. Any entry keeps the run from passing. */
   errors?: string[];
+  /** With no target, the catalog's components that run although no release records their version. */
+  withoutRelease?: string[];
 }
 
 export interface CheckOptions extends Omit<RowOptions, 'service' | 'context'> {
@@ -104,6 +107,14 @@ function uncheckedRangeNotes(changes: readonly Change[], records: ReadonlyMap<st
     : [];
 }
 
+/** A component whose version is not known may not support another Kubernetes, so that question has no answer. */
+function unknownSupport({ withoutRelease = [] }: Side, kubernetes?: string): string[] {
+  if (kubernetes === undefined || withoutRelease.length === 0) return [];
+  return [
+    `cannot check ${summarise(withoutRelease)} against Kubernetes ${kubernetes} without a version; to check only the others, pass their recipe as ${optionName('to')}`,
+  ];
+}
+
 const unlessEmpty = <T>(items: T[] | undefined) => (items?.length ? items : undefined);
 
 /** A verdict and a plan for every component that differs between two sides. */
@@ -150,6 +161,7 @@ export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport
 
   const errors = [
     ...(from.errors ?? []),
+    ...unknownSupport(from, options.kubernetes),
     ...scanned.errors,
     ...(rendered?.errors ?? []),
     ...rows.flatMap(({ requires = [] }) =>
@@ -172,6 +184,7 @@ export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport
     summary: summaryOf(rows, unchanged.length),
     kubernetes: version,
     withoutKubernetesRange: unlessEmpty(checked?.withoutRange),
+    withoutRelease: unlessEmpty(from.withoutRelease),
     notCompared: unlessEmpty(
       all.flatMap(({ row: { component }, notCompared: reason }) => (reason ? [{ component, reason }] : [])),
     ),

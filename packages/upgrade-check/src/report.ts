@@ -112,6 +112,8 @@ export interface UpgradeReport {
   kubernetes?: string;
   /** Components that were to be checked against it, and whose records give no range. */
   withoutKubernetesRange?: string[];
+  /** With no target, components that were not checked because no release records their version. */
+  withoutRelease?: string[];
   /** Components whose values or manifests could not be compared, or only in part. */
   notCompared?: { component: string; reason: string }[];
   /** The entries of `accept` that matched no row. */

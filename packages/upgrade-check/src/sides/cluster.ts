@@ -38,9 +38,10 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
   ]);
   const recorded = attribute(inventory.releases, wanted);
   const unrecorded = recipe
-    ? { errors: [], ...(await unrecordedInstalls(recorded, wanted, { ...options, recipe })) }
+    ? { errors: [], withoutRelease: [], ...(await unrecordedInstalls(recorded, wanted, { ...options, recipe })) }
     : { installs: [], ...(await unrecordedNotes(recorded, wanted, options)) };
   const stack = new Map([...recorded, ...unrecorded.installs]);
+  const { withoutRelease } = unrecorded;
 
   const isAnyMissing = !target || wanted.some((component) => component.target && isMissing(component, stack));
   const own = new Set([...stack.values()].map((install) => install.releases?.[0]));
@@ -66,7 +67,7 @@ export async function clusterSide(options: ClusterSideOptions): Promise<Side> {
     ...unrecorded.notes,
     ...opaque.flatMap(({ kind, message }) => (kind === 'corrupt' ? `${message}.` : [])),
   ];
-  return { name, context: reader.context, kubernetes: version.kubernetes, stack, notes, errors };
+  return { name, context: reader.context, kubernetes: version.kubernetes, stack, notes, errors, withoutRelease };
 }
 
 /** Makes every read that a later check could ask of a snapshot, whichever of the catalog's components it targets. */

@@ -82,16 +82,22 @@ export async function unrecordedNotes(
   stack: Stack,
   wanted: readonly Wanted[],
   search: Search,
-): Promise<{ notes: string[]; errors: string[] }> {
+): Promise<{ notes: string[]; errors: string[]; withoutRelease?: string[] }> {
   const taken = takenNames(stack);
-  const noteOn = async (component: Wanted) => {
-    const found = await findOperator(search.reader, footprintOf(component, search), taken);
-    return found.length > 0
-      ? `${component.name} was not checked: it runs here (${summarise(found, 3)}), but no release records its version.`
-      : [];
-  };
-  const notes = await orFailure(Promise.all(wanted.filter((component) => isMissing(component, stack)).map(noteOn)));
-  if (!(notes instanceof ClusterError)) return { notes: notes.flat(), errors: [] };
-  if (notes.reason !== 'not-captured') return { notes: [], errors: [notes.message] };
-  return { notes: ['The snapshot does not show components that run without a release.'], errors: [] };
+  const missing = wanted.filter((component) => isMissing(component, stack));
+  const found = await orFailure(
+    Promise.all(missing.map((component) => findOperator(search.reader, footprintOf(component, search), taken))),
+  );
+  if (found instanceof ClusterError) {
+    if (found.reason !== 'not-captured') return { notes: [], errors: [found.message] };
+    return { notes: ['The snapshot does not show components that run without a release.'], errors: [] };
+  }
+  const running = missing
+    .map(({ name }, index) => ({ name, workloads: found[index] ?? [] }))
+    .filter(({ workloads }) => workloads.length > 0);
+  const notes = running.map(
+    ({ name, workloads }) =>
+      `${name} was not checked: it runs here (${summarise(workloads, 3)}), but no release records its version.`,
+  );
+  return { notes, errors: [], withoutRelease: running.map(({ name }) => name) };
 }

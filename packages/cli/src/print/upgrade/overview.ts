@@ -132,7 +132,9 @@ export function limitsOf(reports: readonly UpgradeReport[]): string {
     new Set(reports.flatMap((report) => names(report) ?? [])).size;
   const notCompared = count((report) => report.notCompared?.map(({ component }) => component));
   const withoutRange = count((report) => report.withoutKubernetesRange);
+  const withoutRelease = count((report) => report.withoutRelease);
   return [
+    withoutRelease > 0 ? ` Not checked: ${plural(withoutRelease, 'component')} with no release.` : '',
     notCompared > 0 ? ` Values or manifests were not fully compared for ${plural(notCompared, 'component')}.` : '',
     withoutRange > 0 ? ` No Kubernetes range is recorded for ${plural(withoutRange, 'component')}.` : '',
   ].join('');
