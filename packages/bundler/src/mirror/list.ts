@@ -8,7 +8,9 @@ import {
   groupBy,
   InputError,
   mapConcurrent,
+  summarise,
 } from '@aicr/schema';
+import { editedReleaseFiles } from '../output/survey.ts';
 import { releasesOf } from '../rebundle.ts';
 import type { Release } from '../release.ts';
 import { imagesIn } from './find.ts';
@@ -147,7 +149,13 @@ export async function listMirror(
   catalog: CatalogView,
   given: MirrorListOptions = {},
 ): Promise<MirrorList> {
-  const settings = artifact.bundle?.info?.build.settings;
+  const { folder, info } = artifact.bundle ?? {};
+  const edited = folder === undefined ? [] : editedReleaseFiles(folder);
+  if (edited.length > 0) {
+    const message = `has changes to ${summarise(edited)}, which the list would miss; make them in the recipe or with flags, and bundle again`;
+    throw new InputError([{ file: folder, message }]);
+  }
+  const settings = info?.build.settings;
   const { chartMirror, imageRegistry } = checkedMirror({
     chartMirror: given.chartMirror ?? settings?.chartMirror,
     imageRegistry: given.imageRegistry ?? settings?.imageRegistry,

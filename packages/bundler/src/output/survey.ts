@@ -76,3 +76,16 @@ export function surveyFolder(root: string, next: Files, marker = BUNDLE_INFO_FIL
   if (!checksums.incomplete) survey.missing = [...listed.keys()].filter((path) => !survey.owned.has(path));
   return survey;
 }
+
+/** The files that say which chart, version and values a release has. */
+const RELEASE_FILE = /^helmfile\.yaml$|\/(upstream\.env|(values|application|helmrelease)\.yaml)$/;
+
+/** Those that were edited by hand, so that the bundle's recipe no longer describes it. A checkout's CRLF is no edit. */
+export function editedReleaseFiles(root: string): string[] {
+  const { owned, checksums } = surveyFolder(root, new Map());
+  const isEdit = (path: string, bytes: Buffer) =>
+    !checksums.digests.get(path)?.includes(sha256(bytes.toString().replaceAll('\r\n', '\n')));
+  return [...owned]
+    .filter(([path, { bytes, edited }]) => edited && RELEASE_FILE.test(path) && isEdit(path, bytes))
+    .map(([path]) => path);
+}
