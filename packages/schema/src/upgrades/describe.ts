@@ -29,5 +29,5 @@ export function describeCondition(condition: Condition): string {
 
 export function describeRequirement({ description, unless, ...condition }: Requirement): string {
   const exceptions = unless ? `, unless ${unless.map(describeCondition).join(', or ')}` : '';
-  return description?.trim() ?? `${describeCondition(condition)}${exceptions}`;
+  return description?.trim().replace(/\.$/, '') ?? `${describeCondition(condition)}${exceptions}`;
 }

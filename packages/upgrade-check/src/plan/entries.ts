@@ -61,7 +61,7 @@ function ruledOut({ component, value = [], unless = [], ...operator }: Requireme
     (other) => !other.component && other.value && testValue({ ...other, value: other.value }, values) === false,
   );
   if (component || !isNeeded) return [];
-  return [value].flat().filter((path) => !testValue({ ...operator, value: path }, values));
+  return [value].flat().filter((path) => testValue({ ...operator, value: path }, values) === false);
 }
 
 /** `values`, with those of `instead` at one path. A list or a text that the path goes into is replaced whole, or kept. */
