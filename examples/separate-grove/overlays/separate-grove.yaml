@@ -18,7 +18,7 @@ spec:
       # Dynamo requires this where Grove alpha.13 or later manages KAI's PodGroups.
       overrides:
         scheduler:
-          args: {default-staleness-grace-period: "-1"}
+          args: {default-staleness-grace-period: -1s}
     - name: dynamo-platform
       dependencyRefs: [cert-manager, grove, kai-scheduler, kube-prometheus-stack]
       overrides:
