@@ -108,14 +108,14 @@ components:
     helm:
       defaultRepository: oci://registry.k8s.io/dra-driver-nvidia/charts
       defaultChart: dra-driver-nvidia-gpu
-      defaultVersion: 0.5.0
+      defaultVersion: 0.5.1
       defaultNamespace: nvidia-dra-driver
     ownsCRDs: true
     olderValues:
       - {versions: "<0.5.0 || >=25.0.0", file: components/nvidia-dra-driver-gpu/values-0.4.yaml}
     upgrades: {file: upgrades/nvidia-dra-driver-gpu.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered from the main branch shortly before 0.5.0.
+    evidenceNote: Rendered from the main branch shortly before 0.5.0. Go AICR reports the same CRDs and names in 0.5.1.
     readiness:
       namespace: nvidia-dra-driver
       # Leaves out the DaemonSet that the controller makes for each ComputeDomain, which belongs to a user's job.
@@ -133,7 +133,7 @@ components:
         keptLabels: [nvidia.com/gpu.deploy.client]
         tolerationPaths: [kubeletPlugin.tolerations]
     images:
-      chartVersions: ">=0.4.0 <=0.5.0"
+      chartVersions: ">=0.4.0 <=0.5.1"
       repositoryPaths:
         image.repository: registry.k8s.io/dra-driver-nvidia/dra-driver-nvidia-gpu
       pullSecretPaths:

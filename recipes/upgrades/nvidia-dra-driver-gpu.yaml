@@ -171,13 +171,13 @@ transitions:
           - *verify
     references: *references
   - from: ">=0.4.0 <0.5.0"
-    to: "0.5.0"
+    to: ">=0.5.0 <=0.5.1"
     verdict: manual
     summary: >-
       No data or API changes. With the built-in values, the kubelet plugin runs only on nodes that GPU Operator 26.7 has
       labelled.
     disruption: *restarts
-    skips: ["0.4.1"]
+    skips: ["0.4.1", "0.5.1"]
     requires:
       - *no-gpu-claims
       - description: The GPU Operator is 26.7 or later, if the kubelet plugin selects nodes by its new label.
@@ -201,3 +201,19 @@ transitions:
     affectedComponents: [gpu-operator]
     references:
       - https://github.com/kubernetes-sigs/dra-driver-nvidia-gpu/blob/20c35fe2d3e383a52566ac4201d14607d8cb31a2/site/content/docs/upgrade.md
+  # Written from Go AICR's comparison of the two charts, and its upgrade on GB200. The 0.5.1 chart could not be read.
+  - from: ">=0.5.0 <0.5.1"
+    to: "0.5.1"
+    verdict: manual
+    summary: >-
+      A patch release lets a ComputeDomain span nodes where the API server enforces permissions on owner references, and
+      limits each kubelet plugin to its own node's ResourceSlices.
+    disruption: *restarts
+    stepsByDeployer:
+      - steps:
+          - id: deploy
+            description: Deploy nvidia-dra-driver-gpu from the new bundle.
+            reason: The CRDs, the names and the existing values do not change.
+          - *verify
+    references:
+      - https://github.com/NVIDIA/aicr/blob/3eab6a4d69ba6390617f65dbbce57a637729c2f8/recipes/components/nvidia-dra-driver-gpu/upgrades.yaml

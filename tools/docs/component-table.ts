@@ -59,6 +59,7 @@ const HELD_PINS = [
     '1.6.2',
     'From 1.5 it migrates stored objects and needs other Grove and KAI settings. No such chart could be rendered',
   ],
+  ['nfd', '0.20.1', 'Neither its chart nor its notes were read. Recipes get it as a subchart of gpu-operator'],
   ['grove', 'v0.1.0-alpha.14', 'It changes its CRDs for Dynamo 1.6'],
   ['nvsentinel', 'v1.38', 'No chart after August 2026 could be obtained, and the contract names its workloads'],
 ];

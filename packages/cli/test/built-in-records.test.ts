@@ -93,6 +93,8 @@ describe.concurrent('the built-in records', () => {
     ['kai-scheduler', 'v0.17.0', 'v0.17.2', 'manual'],
     ['kube-prometheus-stack', '82.8.0', '88.6.5', 'manual'],
     ['kube-prometheus-stack', '88.5.3', '88.6.5', 'manual'],
+    ['nvidia-dra-driver-gpu', '0.4.1', '0.5.1', 'manual'],
+    ['nvidia-dra-driver-gpu', '0.5.0', '0.5.1', 'manual'],
     ['agentgateway', 'v1.4.1', 'v1.5.0', 'manual'],
     ['grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13', 'manual'],
   ])('judge %s from %s to %s as %s', async (name, from, to, verdict) => {
