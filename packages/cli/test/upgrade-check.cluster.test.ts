@@ -265,7 +265,9 @@ describe('stored releases', () => {
     expect(result.json().unchanged).toMatchObject([{ component: 'app-99', origin: { revision: 7 } }]);
     // Neither waits for the other's answer, so they take one round trip.
     const selectors = requests
-      .filter(({ objectRef }) => objectRef?.resource === 'secrets')
+      .filter(
+        ({ objectRef }) => objectRef?.resource === 'secrets' && [undefined, 'crowd'].includes(objectRef.namespace),
+      )
       .map(({ requestURI }) => new URLSearchParams(requestURI.split('?')[1]).get('labelSelector'));
     expect(selectors.sort()).toEqual(['owner=helm,status!=superseded', 'owner=helm,status=deployed,name in (app-99)']);
     await cluster.request('DELETE', '/api/v1/namespaces/crowd/secrets');
