@@ -1,3 +1,4 @@
+import { plainRepository } from '../recipe/repository.ts';
 import { shellWord } from '../text/text.ts';
 import { type Circumstances, openConditions } from './conditions.ts';
 import type { Guidance, Step } from './definition.ts';
@@ -30,8 +31,7 @@ const WORDS: Record<string, (target: StepTarget) => Words> = {
   source: ({ source }) => [source],
   chart({ chart, source }) {
     if (!source || /^https?:/.test(source)) return [chart, '--repo', source];
-    // Argo CD writes an OCI registry with no scheme.
-    return [chart && `oci://${source.replace(/^oci:\/\/|\/+$/g, '')}/${chart}`];
+    return [chart && `oci://${plainRepository(source)}/${chart}`];
   },
   helmContext: ({ context, kubeconfig }) => [...flag('--kubeconfig', kubeconfig), ...flag('--kube-context', context)],
   kubectlContext: ({ context, kubeconfig }) => [...flag('--kubeconfig', kubeconfig), ...flag('--context', context)],

@@ -12,6 +12,7 @@ import {
   hasContract,
   isManifestOnly,
   leavesOf,
+  manifestPathsOf,
   mergeValues,
   pinnedVersion,
   type Requirement,
@@ -158,7 +159,7 @@ function installedEntry({ formerName: name, from }: PlannedJourney, { registry }
 }
 
 const hasManifests = (ref: ComponentRef, { files }: CatalogView) =>
-  [...(ref.preManifestFiles ?? []), ...(ref.manifestFiles ?? [])].every((path) => files.has(path));
+  manifestPathsOf(ref).every((path) => files.has(path));
 
 function entryBeforeTarget(planned: PlannedJourney, stop: number, catalog: CatalogView): ComponentRef {
   const { component, formerName, sourceRef, targetRef } = planned;

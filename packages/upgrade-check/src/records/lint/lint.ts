@@ -5,12 +5,12 @@ import {
   compareVersions,
   compilePattern,
   type Diagnostic,
+  didYouMean,
   type FieldError,
   groupBy,
   hookPath,
   loadUpgrades,
   locate,
-  nearMiss,
   type Pin,
   parseVersion,
   type RegistryEntry,
@@ -26,8 +26,7 @@ import { isOwn, unreferencedFiles } from './unreferenced.ts';
 
 function unknownComponent(name: string | undefined, path: FieldPath, { registry }: CatalogView): FieldError[] {
   if (name === undefined || registry.has(name)) return [];
-  const meant = nearMiss(name, [...registry.keys()]);
-  return [{ path, message: `"${name}" is not in the registry${meant ? `; did you mean ${meant}?` : ''}` }];
+  return [{ path, message: `"${name}" is not in the registry${didYouMean(name, registry.keys())}` }];
 }
 
 function referenceErrors({ document }: Upgrades, catalog: CatalogView): FieldError[] {
