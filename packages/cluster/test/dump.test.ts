@@ -118,6 +118,11 @@ describe('the forms of a dump', () => {
     { text: json(lists[0]).slice(0, -30), says: /cut short/ },
     { text: json(list(one, { ...two, apiVersion: 'Apps/v1' })), says: /items\[1\]: .* valid apiVersion/ },
     ...['deployment', 'Deployment '].map((kind) => ({ text: json(list(one, { ...two, kind })), says: /items\[1\]/ })),
+    ...['9', '', 'all', -1, 1.5].map((availableReplicas) => ({
+      text: json(list({ ...one, status: { availableReplicas } })),
+      says: /items\[0\].status.availableReplicas: expected a whole number/,
+    })),
+    { text: `${json(lists[0])}]`, says: /not valid JSON/ },
     { text: json(list({ kind: 'Pod' })), says: /dump:4:9: items\[0\]: expected an object/ },
     { text: 'apiVersion: v1\nkind: List\napiVersion: v1\na: b: c\n', says: /dump:4:/ },
   ])('refuses: $says', ({ text, says }) => {

@@ -107,6 +107,14 @@ describe('a snapshot', () => {
       change: { kinds: [{ group: '', kind: 'Node', scopes: [{ fields: ['a['] }], objects: [] }] },
       says: /found the path/,
     },
+    {
+      change: {
+        kinds: [
+          { group: 'apps', kind: 'Deployment', scopes: [], objects: [{ ...named('a'), spec: { replicas: '10' } }] },
+        ],
+      },
+      says: /spec.replicas: expected a whole number/,
+    },
     { change: { kind: 'Snapshot', apiVersion: 'aicr.nvidia.com/v1alpha1' }, says: /Go AICR's `kind: Snapshot`/ },
   ])('is refused when $says', async ({ change, says }) => {
     const source = {

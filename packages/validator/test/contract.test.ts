@@ -256,14 +256,6 @@ describe('the scope of a run', () => {
 
 describe('a workload in a dump that a person wrote', () => {
   it.each([
-    [
-      'quoted counts',
-      { spec: { replicas: '10' }, status: { availableReplicas: '9' } },
-      ['failed workload main pods-unready'],
-    ],
-    ['quoted counts that are met', { spec: { replicas: '9' }, status: { availableReplicas: '10' } }, []],
-    ['an empty count', { spec: { replicas: '' }, status: {} }, ['error workload main unreadable-status']],
-    ['a word for a count', { status: { availableReplicas: 'all' } }, ['error workload main unreadable-status']],
     ['nothing after spec', { spec: null, status: { observedGeneration: 2, availableReplicas: 1 } }, []],
     ['conditions that are no list', { status: { conditions: {} } }, ['failed workload main pods-unready']],
   ])('is judged rightly with %s', async (_what, parts, expected) => {

@@ -1,10 +1,11 @@
-import { InputError, parseYamlStream, type Source } from '@aicr/schema';
+import { InputError, parseYamlStream, type Source, parseJson } from '@aicr/schema';
 import { parseObject } from '../json.ts';
 
 const MAX_JSON_DEPTH = 500;
 
-/** JSON.parse has no limit of its own, and takes gigabytes for a file of nothing but brackets. */
-function refuseDeepNesting({ name, text }: Source): void {
+/** Where each outermost JSON value ends. JSON.parse has no limit of its own, and takes gigabytes for a file of brackets. */
+function endsOfValues({ name, text }: Source): number[] {
+  const ends: number[] = [];
   let depth = 0;
   let inString = false;
   for (let index = 0; index < text.length; index++) {
@@ -12,25 +13,21 @@ function refuseDeepNesting({ name, text }: Source): void {
     if (character === '"') inString = !inString;
     else if (character === '\\') index++;
     else if (inString) continue;
-    else if (character === ']' || character === '}') depth--;
+    else if ((character === ']' || character === '}') && --depth === 0) ends.push(index + 1);
     else if ((character === '[' || character === '{') && ++depth > MAX_JSON_DEPTH) {
       throw new InputError([{ file: name, message: `nests deeper than the limit of ${MAX_JSON_DEPTH} levels` }]);
     }
   }
+  return ends;
 }
 
-/** One JSON value, or several that were appended. Inside one, a comma always stands between `}` and `{`. */
-function parseJsonRun({ name, text }: Source): unknown[] {
-  refuseDeepNesting({ name, text });
-  const whole = parseObject(text);
-  if (whole) return [whole];
-  try {
-    const pieces = text.split(/(?<=\})\s*\n(?:---\s*)?(?=\{|$)/);
-    return pieces.filter(Boolean).map((piece) => JSON.parse(piece));
-  } catch {
-    // The parser's message quotes the text, which may hold a secret.
-    throw new InputError([{ file: name, message: 'is not valid JSON; was it cut short, or edited by hand?' }]);
-  }
+/** One JSON value, or several that were appended, with or without `---` between them. */
+function parseJsonRun(source: Source): unknown[] {
+  const ends = endsOfValues(source);
+  const pieces = [0, ...ends].map((start, index) => source.text.slice(start, ends[index]).replace(/^\s*(---\s*)?/, ''));
+  const values = pieces.filter(Boolean).map(parseJson);
+  if (!values.includes(undefined)) return values;
+  throw new InputError([{ file: source.name, message: 'is not valid JSON; was it cut short, or edited by hand?' }]);
 }
 
 /** Cuts where one kubectl output was appended to another with no `---`: at a document's second `apiVersion`. */

@@ -1,4 +1,4 @@
-import { type KubeObject, valueAt } from '@aicr/kube';
+import type { KubeObject } from '@aicr/kube';
 import {
   type CapturedKind,
   type FieldError,
@@ -11,12 +11,15 @@ import {
 } from '@aicr/schema';
 import { ObjectIndex } from '../object-index.ts';
 import { findBuiltin, kindKey, RESOURCES, splitApiVersion } from '../resources.ts';
+import { objectErrors } from './object-errors.ts';
 import type { Capture } from './reader.ts';
 import { memberId, type Scope } from './scopes.ts';
 
 type TypedObject = Required<KubeObject>;
 type IndexedKind = Omit<CapturedKind, 'objects'> & { objects: ObjectIndex };
 
+/** Nobody reads more, and a file can have millions. */
+const MAX_ERRORS = 100;
 const EXPECTED = 'expected the output of `aicr snapshot`, or of `kubectl get -o yaml` or `-o json`';
 
 export function isList(document: Values): document is Values & { kind: string } {
@@ -71,32 +74,24 @@ function leftOver(earlier: ObjectIndex, listed: readonly KubeObject[], { namespa
   return earlier.list({ namespace }).find((object) => !ids.has(memberId(object)));
 }
 
-/** The API server would refuse such a node, and an unquoted `true` would match no selector. */
-function nodeErrors(object: TypedObject, path: FieldError['path']): FieldError[] {
-  if (object.kind !== 'Node') return [];
-  const errors = Object.entries(object.metadata.labels ?? {})
-    .filter(([, value]) => typeof value !== 'string')
-    .map(([key]) => ({
-      path: [...path, 'metadata', 'labels', key],
-      message: 'expected text; put the value in quotes',
-    }));
-  const taints = valueAt(object, 'spec', 'taints') ?? [];
-  if (Array.isArray(taints) && taints.every(isMap)) return errors;
-  return [...errors, { path: [...path, 'spec', 'taints'], message: 'expected a list of taints' }];
-}
+const typeOf = ({ apiVersion, kind }: TypedObject) => ({ ...splitApiVersion(apiVersion), kind });
 
 function shapeErrors(document: unknown): FieldError[] {
   if (!isMap(document))
     return [{ path: [], message: `found ${Array.isArray(document) ? 'a list' : 'text'}, ${EXPECTED}` }];
   if (isList(document)) {
     const message = 'expected an object with a valid apiVersion, kind and metadata.name';
-    return itemsOf(document).flatMap((item, index) =>
-      isKubeObject(item) ? nodeErrors(item, ['items', index]) : [{ path: ['items', index], message }],
-    );
+    const errors: FieldError[] = [];
+    for (const [index, item] of itemsOf(document).entries()) {
+      const path = ['items', index];
+      errors.push(...(isKubeObject(item) ? objectErrors(typeOf(item), item, path) : [{ path, message }]));
+      if (errors.length >= MAX_ERRORS) break;
+    }
+    return errors;
   }
   // kubectl prints `kind` after the items.
   if ('items' in document && !document.kind) return [{ path: [], message: 'has items but no kind; was it cut short?' }];
-  if (isKubeObject(document) && !isAicrDocument(document)) return nodeErrors(document, []);
+  if (isKubeObject(document) && !isAicrDocument(document)) return objectErrors(typeOf(document), document, []);
   if (serverVersionIn(document) || 'clientVersion' in document) return [];
   const found = typeof document.kind === 'string' ? `a ${document.kind}` : 'a document with no kind';
   return [{ path: [], message: `found ${found}, ${EXPECTED}` }];

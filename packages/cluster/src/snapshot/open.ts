@@ -13,6 +13,7 @@ import type { Reader } from '../reader.ts';
 import { parseReadField } from '../reads/fields.ts';
 import { documentsOf } from './documents.ts';
 import { captureOfDump, isAicrDocument, isKubeObject, isList, serverVersionIn } from './dump.ts';
+import { objectErrors } from './object-errors.ts';
 import { captureReader } from './reader.ts';
 
 /** For `readSource`, whose default limit suits recipes. */
@@ -50,6 +51,11 @@ function syntaxErrors({ kinds }: ClusterSnapshot): FieldError[] {
   );
 }
 
+const editErrors = ({ kinds }: ClusterSnapshot) =>
+  kinds.flatMap(({ objects, ...kind }, index) =>
+    objects.flatMap((object, position) => objectErrors(kind, object, ['kinds', index, 'objects', position])),
+  );
+
 /** Reads what `aicr snapshot` wrote, or a dump from `kubectl get -o yaml` or `-o json`. Anything else is an `InputError`. */
 export function openSnapshot(source: Source): OpenedSnapshot {
   const documents = documentsOf(source);
@@ -64,7 +70,7 @@ export function openSnapshot(source: Source): OpenedSnapshot {
 
   const snapshot = documents[0] as ClusterSnapshot;
   const misshapen = checkDocument(CLUSTER_SNAPSHOT, snapshot);
-  const errors = misshapen.length > 0 ? misshapen : syntaxErrors(snapshot);
+  const errors = misshapen.length > 0 ? misshapen : [...syntaxErrors(snapshot), ...editErrors(snapshot)];
   if (errors.length > 0) throw new InputError(locate(source, errors));
   const { inventory, capturedAt } = snapshot;
   return { reader: captureReader(snapshot, source, 'snapshot'), inventory, capturedAt };

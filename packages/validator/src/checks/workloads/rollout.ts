@@ -10,7 +10,7 @@ interface OldPods {
 }
 
 export function oldPods(kind: WorkloadKind, workload: Workload): OldPods {
-  const { spec = {}, status = {} } = workload;
+  const [spec, status] = [workload.spec ?? {}, workload.status ?? {}];
   const { replicas = 0, updatedReplicas = 0, unavailableReplicas = 0, updatedNumberScheduled = 0 } = status;
   const wanted = wantedPods(kind, workload);
   if (kind === 'Deployment') {

@@ -5,7 +5,6 @@ import { hasTrait } from '../../reasons.ts';
 import type { CheckName, Finding } from '../../report.ts';
 import { type CheckVerdict, finding, NOT_FOUND, skipped, unreadable } from '../../verdict.ts';
 import type { CheckContext } from '../check.ts';
-import { withNumericCounts } from './counts.ts';
 import { examineDaemonSet } from './daemon-set.ts';
 import { judgeWorkload, wantedPods } from './replicas.ts';
 import { judgeRollout } from './rollout.ts';
@@ -57,11 +56,10 @@ export interface WorkloadTerms {
 export async function workloadFindings(
   context: CheckContext,
   ref: WorkloadRef,
-  found: Workload | undefined,
+  workload: Workload | undefined,
   { mayBeIdle, minReplicas }: WorkloadTerms = {},
 ): Promise<Finding[]> {
-  const workload = found ? withNumericCounts(found) : NOT_FOUND;
-  if (!('metadata' in workload)) return [finding('workload', ref, workload)];
+  if (!workload) return [finding('workload', ref, NOT_FOUND)];
   const complete = async (check: CheckName, first: CheckVerdict): Promise<WorkloadFinding> => {
     const verdict = ref.kind === 'DaemonSet' ? await examineDaemonSet(context, workload, first) : first;
     return { ...finding(check, ref, verdict), ...(hasTrait(verdict.reason, 'causes') && { [WORKLOAD]: workload }) };
