@@ -12,8 +12,8 @@ export { FAULTS, type FaultName };
 
 export interface FaultPlan {
   fault?: FaultName;
-  /** The request that fails, as `requests` names it. */
-  at?: string;
+  /** The request that fails, as `requests` names it. A pattern suits names that differ in each run. */
+  at?: string | RegExp;
   /** How many of its attempts go wrong. By default, all. */
   times?: number;
   /** Shrinks every page to this many objects, so that a small cluster has continue tokens. */
@@ -53,8 +53,10 @@ export async function faultProxies(cluster: TestCluster): Promise<(plan?: FaultP
     const passed = Object.entries(incoming.headers).filter(([name]) => !name.startsWith(':'));
     // A watch would hold one of the pool's few sockets.
     const via = url.searchParams.has('watch') ? { ca: cluster.ca, agent: false } : { agent };
-    const outgoing = request(url, { method: incoming.method, headers: Object.fromEntries(passed), ...via });
-    outgoing.end(Buffer.concat(await incoming.toArray()));
+    const body = Buffer.concat(await incoming.toArray());
+    // HTTP/2 needs no length, but without one the API server would not see the body of a DELETE.
+    const sent = { ...Object.fromEntries(passed), 'content-length': body.length };
+    const outgoing = request(url, { method: incoming.method, headers: sent, ...via }).end(body);
     const [answer] = (await once(outgoing, 'response')) as [IncomingMessage];
     const { connection: _, 'keep-alive': __, 'transfer-encoding': ___, ...headers } = answer.headers;
     return { status: answer.statusCode ?? 502, headers: headers as Record<string, string>, answer };
@@ -81,7 +83,7 @@ export async function faultProxies(cluster: TestCluster): Promise<(plan?: FaultP
       const name = nameOf(incoming.method, url) + (isIndex ? ' (index)' : '');
       requests.add(name);
       if (pageSize && url.searchParams.has('limit')) url.searchParams.set('limit', String(pageSize));
-      if (fault && name === at && injected < times) {
+      if (fault && (at instanceof RegExp ? at.test(name) : name === at) && injected < times) {
         injected++;
         await FAULTS[fault].inject({ response, forward: () => forward(incoming, url), dropConnection });
         return;

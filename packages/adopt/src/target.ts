@@ -1,4 +1,4 @@
-import type { Reader } from '@aicr/cluster';
+import { type Reader, ClusterError } from '@aicr/cluster';
 import type { Install } from '@aicr/inventory';
 import type { Catalog, NotedRecipe } from '@aicr/resolver';
 import { optionName } from '@aicr/schema';
@@ -21,13 +21,16 @@ export async function targetRecipe(
       return [name, isSameChart ? install : { ...install, releases: undefined }];
     }),
   );
-  const { criteria, errors = [] } = inferCriteria(await readNodes(reader), catalog, {});
+  const nodes = await readNodes(reader);
+  if (typeof nodes === 'string') {
+    const message = `the nodes decide the target's order and manifests, and could not be read: ${nodes}. To do without them, give ${optionName('to')}`;
+    throw new ClusterError('not-captured', message);
+  }
+  const { criteria } = inferCriteria(nodes, catalog, {});
   const { recipe, notes } = recipeOfInstalls(installs, { criteria, hasNeighbours: () => true }, catalog, {
     withValues,
   });
-  const order =
-    errors.length > 0 ? ['the nodes could not be read, so the order of the components may be incomplete'] : [];
-  const remarks = [...order, ...notes].map((note) => `In the target: ${note.replace(/\.$/, '')}.`);
+  const remarks = notes.map((note) => `In the target: ${note.replace(/\.$/, '')}.`);
   if (!withValues && recipe.componentRefs.some(({ valuesOmitted }) => valuesOmitted))
     remarks.push(
       `A snapshot has no values, so the recipes cannot be bundled yet. Plan from the cluster, or give ${optionName('to')}.`,

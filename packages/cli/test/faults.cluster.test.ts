@@ -4,13 +4,17 @@ import { followReadiness } from '@aicr/monitor';
 import { ruleCrd } from '@aicr/node-readiness';
 import { loadCatalog, resolveRecipe } from '@aicr/resolver';
 import { mapConcurrent, mergeValues } from '@aicr/schema';
+import { reportOf } from '@aicr/validator/job';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startByteFaults } from '../../../tools/fault-proxy/bytes.ts';
 import { FAULTS, faultProxies, faultsFor } from '../../../tools/fault-proxy/index.ts';
 import { crd, gpuNode, standInStack } from '../../../tools/stack/index.ts';
 import { helmRevision } from '../../../tools/stack/releases.ts';
 import { startCluster, type TestCluster } from '../../../tools/test-cluster/index.ts';
+import { serveCharts } from '../../bundler/test/helpers.ts';
+import { COMMANDS as DECLARED } from '../src/commands/index.ts';
 import { runDiff } from '../src/run/diff.ts';
+import { runJobRun } from '../src/run/job-run.ts';
 import { runPlan } from '../src/run/node-gate-plan.ts';
 import { runStatus } from '../src/run/node-gate-status.ts';
 import { runNodes } from '../src/run/nodes.ts';
@@ -29,6 +33,13 @@ vi.mock('../src/print/write.ts', async (original) => ({
   ...(await original()),
   writeResult: async (text) => Object.assign(printed.getStore(), { result: text }),
 }));
+// The commands of a Job take their cluster from the environment, which all runs share.
+vi.mock('../src/run/clusters.ts', async (original) => {
+  const clusters = await original();
+  const withConnection = (flags, use) =>
+    clusters.withConnection({ kubeconfig: printed.getStore().kubeconfig, ...flags }, use);
+  return { ...clusters, withConnection };
+});
 process.setMaxListeners(0);
 
 const CRITERIA = { service: 'eks', accelerator: 'h100', os: 'ubuntu', intent: 'inference', platform: 'dynamo' };
@@ -55,6 +66,7 @@ const transition = {
 const folder = folderWith({
   'recipe.yaml': resolved,
   'target.yaml': { componentRefs: [moved, kept, added].map((ref) => ({ ...ref, dependencyRefs: undefined })) },
+  'earlier.yaml': { componentRefs: [{ ...moved, version: '1.0.0' }, kept] },
   'data/upgrades/cert-manager.yaml': {
     apiVersion: 'aicr.run/v1beta1',
     kind: 'ComponentUpgrades',
@@ -65,6 +77,9 @@ const folder = folderWith({
 const [recipe, target, installed, data] = ['recipe.yaml', 'target.yaml', 'installed.yaml', 'data'].map((name) =>
   join(folder, name),
 );
+
+/** The recipe that moves only that component, to a chart on loopback with a new object. */
+let renderable: string;
 
 const rule = join(REPOSITORY, 'examples/node-gate/gpu-ready.yaml');
 
@@ -131,6 +146,25 @@ const COMMANDS = [
     args: ['--from=cluster', '--to', target, '--data', data],
     run: (flags) => runUpgradeCheck({ from: 'cluster', to: target, data, ...flags }),
   },
+  {
+    name: 'upgrade-check --render',
+    run: (flags) => runUpgradeCheck({ from: 'cluster', to: renderable, data, render: true, ...flags }),
+  },
+  {
+    name: 'upgrade-check --scan-cluster',
+    run: (flags) =>
+      runUpgradeCheck({ from: join(folder, 'earlier.yaml'), to: target, data, 'scan-cluster': true, ...flags }),
+  },
+  { name: 'upgrade-check with no target', run: (flags) => runUpgradeCheck({ from: 'cluster', data, ...flags }) },
+  {
+    name: 'job run',
+    async run({ timeout }) {
+      const code = await runJobRun({ timeout, component: [kept.name] });
+      const output = printed.getStore();
+      output.result = JSON.stringify(reportOf({ exitCode: code, log: output.result }));
+      return code;
+    },
+  },
   { name: 'nodes', args: [], run: (flags) => runNodes(flags, '0') },
   {
     name: 'monitor',
@@ -145,12 +179,16 @@ const COMMANDS = [
   {
     name: 'snapshot',
     args: ['-r', target],
-    run: (flags) => runSnapshot({ recipe: target, inventory: true, ...flags }),
+    run: (flags) => runSnapshot({ recipe: target, inventory: true, rules: [rule], ...flags }),
   },
   {
     name: 'upgrade-plan',
     args: ['--from=cluster', '--to', target, '--data', data, '-o', join(folder, 'plan'), '--force'],
     run: (flags) => runUpgradePlan({ from: 'cluster', to: target, data, ...flags, output: join(folderWith(), 'plan') }),
+  },
+  {
+    name: 'upgrade-plan with no target',
+    run: (flags) => runUpgradePlan({ from: 'cluster', data, ...flags, output: join(folderWith(), 'plan') }),
   },
   {
     name: 'diff',
@@ -165,6 +203,7 @@ const COMMANDS = [
 const STALL_DEADLINE_MS = 2500;
 
 let cluster: TestCluster;
+let charts;
 let startProxy: Awaited<ReturnType<typeof faultProxies>>;
 
 beforeAll(async () => {
@@ -176,8 +215,32 @@ beforeAll(async () => {
   await cluster.kubectl(['apply', '-f', rule]);
   await aicr(['recipe', '--from=cluster', '--with-values', '-k', cluster.kubeconfig, '-o', installed]);
   startProxy = await faultProxies(cluster);
+  charts = await serveCharts({
+    'Chart.yaml': { apiVersion: 'v2', name: moved.chart, version: moved.version },
+    'templates/settings.yaml': settings,
+    'templates/more.yaml': { ...settings, metadata: { name: 'more' } },
+  });
+  const { name, namespace, chart, version } = moved;
+  const componentRefs = [{ name, namespace, chart, version }, kept].map((ref) => ({ ...ref, source: charts.url }));
+  renderable = join(folderWith({ 'recipe.yaml': { componentRefs } }), 'recipe.yaml');
+  vi.stubEnv('AICR_RECIPE_PATH', recipe);
+  for (const [variable, value] of Object.entries(cluster.env))
+    if (/^(PATH|HELM_.*)$/.test(variable)) vi.stubEnv(variable, value);
 });
-afterAll(() => cluster?.stop());
+afterAll(async () => {
+  vi.unstubAllEnvs();
+  charts?.stop();
+  await cluster?.stop();
+});
+
+it('sweeps every command that reads a cluster', () => {
+  // These write too. Their faults are in in-cluster.cluster.test.ts, nvidia-smi.cluster.test.ts and the node gate's tests.
+  const elsewhere = ['job nvidia-smi', 'node-gate run'];
+  const reading = Object.entries(DECLARED).filter(([id, { flags }]) => flags?.kubeconfig || /^job:(?!render)/.test(id));
+  expect([...COMMANDS.map(({ name }) => name), ...elsewhere]).toEqual(
+    expect.arrayContaining(reading.map(([id]) => id.replace(':', ' '))),
+  );
+});
 
 /** Breaks connections below TLS. */
 async function startRelay(plan) {
@@ -190,7 +253,7 @@ async function runThrough(command, plan = {}, stallDeadlineMs = STALL_DEADLINE_M
   const timeout = plan.fault?.startsWith('stall') ? stallDeadlineMs : 60_000;
   const flags = { kubeconfig: proxy.kubeconfig, format: 'json', timeout, 'fail-on-error': true };
   const { requests, injected } = proxy;
-  const output = { result: '', notices: [] };
+  const output = { result: '', notices: [], kubeconfig: proxy.kubeconfig };
   try {
     const code = await printed.run(output, () => command.run(flags, plan));
     return {
@@ -218,6 +281,10 @@ const essence = (said) =>
 function isDispensable({ at, fault }, askedInstead, command) {
   // The index of discovery, and a prefetched page, only spare other requests.
   if (at === 'GET /apis (index)' || /\?limit=(1[5-9]\d|2[0-4]\d)$/.test(at)) return true;
+  // So do the releases that are fetched before the list of all has come.
+  if (at.includes('owner=helm,status=deployed,name in')) return true;
+  // A render passes over an API that is down. If the chart needs it, it cannot check: see render.cluster.test.ts.
+  if (command.name.endsWith('--render') && fault === '503' && /^GET \/apis\/[^/?]+\/[^/?]+$/.test(at)) return true;
   // A 404 of unknown origin gives way to the index of groups, and a refused list to narrower reads.
   if (askedInstead.length > 0 && ['403', "a proxy's 404"].includes(fault)) return true;
   // The monitor's sign of life, and a group's versions, go out beside the reads in case those fail.
@@ -268,6 +335,8 @@ describe.each(COMMANDS)('$name', { timeout: 600_000 }, (command) => {
     if (code !== 0) return `exit ${code}`;
     // The scan for objects at risk is advice, so it may be denied, provided that the report says so.
     if (plan.fault === '403' && /403/.test(JSON.parse(said).atRisk?.reason)) return undefined;
+    // So may Flux's HelmReleases, since the labels in each release then show whether Flux manages it.
+    if (plan.fault === '403' && /HelmReleases is forbidden/.test(said)) return undefined;
     const askedInstead = [...requests].filter((request) => !good.requests.has(request));
     if (!isDispensable(plan, askedInstead, command)) return 'passed without it';
     return essence(said) === essence(good.said) ? undefined : 'passed with another result';

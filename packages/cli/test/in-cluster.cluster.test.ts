@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadCatalog, resolveRecipe } from '@aicr/resolver';
+import { parseYaml } from '@aicr/schema';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { FAULTS, faultProxies } from '../../../tools/fault-proxy/index.ts';
 import { gpuNode, namespace, standInStack, workload } from '../../../tools/stack/index.ts';
 import { binary, startCluster, type TestCluster, waitFor } from '../../../tools/test-cluster/index.ts';
 import { aicr, BIN, folderWith, startAicr } from './helpers.ts';
@@ -245,7 +247,43 @@ describe('under its rendered roles, the readiness Job agrees with a run in-proce
   });
 });
 
+it('runs the Jobs of each cluster in a fleet against its own recipe', async () => {
+  const config = parseYaml({ name: 'kubeconfig', text: readFileSync(cluster.kubeconfig, 'utf8') });
+  const recipes = { good: 'small.yaml', bad: 'absent.yaml', gone: 'small.yaml' };
+  const cwd = folderWith({
+    kubeconfig: { ...config, contexts: ['good', 'bad'].map((name) => ({ ...config.contexts[0], name })) },
+    'small.yaml': small,
+    'absent.yaml': { componentRefs: [component('absent')] },
+    'fleet.yaml': { clusters: Object.entries(recipes).map(([context, recipe]) => ({ context, recipe })) },
+  });
+  const args = ['validate', '--in-cluster', '--fleet=fleet.yaml', '-k', 'kubeconfig', '-n', 'strict', '--image', IMAGE];
+  const run = await aicr([...args, '--format=json'], { cwd });
+  expect(run.json().clusters).toMatchObject([
+    { context: 'good', status: 'ready', components: [{ name: 'shop' }] },
+    { context: 'bad', status: 'not-ready', components: [{ name: 'absent' }] },
+    { context: 'gone', status: 'unknown', components: [] },
+  ]);
+  expect([run.code, await leftBehind()]).toEqual([1, '']);
+  expect((await aicr([...args, '--context=good'], { cwd })).code).toBe(0);
+});
+
 describe('a run that cannot finish', () => {
+  it.each([
+    ['403', /^GET \/version/],
+    ['500', /^POST .*\/configmaps/],
+    ['401', /^POST .*\/rolebindings/],
+    ['cut body', /^POST .*\/jobs/],
+    ['403', /^GET .*\/jobs\//],
+    ['403', /^GET .*\/pods\?labelSelector=batch.kubernetes.io\/controller-uid/],
+    ['500', /^GET .*\/log/],
+  ])('names a %s at %s, and leaves nothing', async (fault, at) => {
+    const proxy = await (await faultProxies(cluster))({ fault, at });
+    onTestFinished(proxy.close);
+    const run = await inCluster(small, '-k', proxy.kubeconfig);
+    expect([run.code, proxy.injected() > 0]).toEqual([3, true]);
+    expect(run.stdout).toMatch(FAULTS[fault].cause);
+  });
+
   const reasonOf = (run) => ({ code: run.code, ...run.json().findings[0] });
 
   it('names an image that cannot be pulled', async () => {

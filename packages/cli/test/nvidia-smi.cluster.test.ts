@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { FAULTS, faultProxies } from '../../../tools/fault-proxy/index.ts';
 import { smiOutput } from '../../../tools/nvidia-smi/index.ts';
 import { gpuNode, namespace, standInStack } from '../../../tools/stack/index.ts';
 import { startCluster, type TestCluster, waitFor } from '../../../tools/test-cluster/index.ts';
@@ -145,4 +146,27 @@ it('starts after the readiness Job when rendered with --wait, and then completes
     '--timeout=90s',
   ]);
   await cluster.kubectl(['delete', '-f', '-'], { input });
+});
+
+it.each([
+  [undefined, undefined],
+  ['500', /^GET \/api\/v1\/nodes/],
+  ['403', /^GET .*\/jobs\/owner/],
+  ['cut body', /^GET \/api\/v1\/pods.*gpu-1/],
+  ['403', /^POST .*\/jobs/],
+  ['403', /^GET .*\/jobs\/.*gpu-1/],
+  ['500', /^GET .*gpu-1.*\/log/],
+])('passes only if no read fails: %s at %s', async (fault, at) => {
+  await occupy('gpu-3');
+  const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'idle', image: IMAGE }] } };
+  const metadata = { name: 'owner', namespace: 'strict' };
+  await cluster.apply([{ apiVersion: 'batch/v1', kind: 'Job', metadata, spec: { suspend: true, template } }]);
+  const proxy = await (await faultProxies(cluster))({ fault, at });
+  const { code, stdout } = await aicr(['job', 'nvidia-smi', '--job=owner', `--gpu-image=${GPU_IMAGE}`], {
+    env: { KUBECONFIG: proxy.kubeconfig, AICR_NAMESPACE: 'strict', AICR_RUN_ID: 'faults' },
+  });
+  proxy.close();
+  await cluster.kubectl(['delete', 'job', 'owner', '-n', 'strict']);
+  expect([code, proxy.injected() > 0], stdout).toEqual(fault ? [3, true] : [0, false]);
+  expect(stdout).toMatch(FAULTS[fault]?.cause ?? /gpu-1, gpu-2: nvidia-smi shows/);
 });

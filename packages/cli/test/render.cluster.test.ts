@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { faultProxies } from '../../../tools/fault-proxy/index.ts';
 import { startChartRepository, startCluster } from '../../../tools/test-cluster/index.ts';
 import { aicr, folderWith } from './helpers.ts';
 import { chartWith, crdOf, dataWith, fileWith, rowOf, transition } from './upgrade-fixtures.ts';
@@ -54,6 +55,7 @@ const CHARTS = {
     templates(crdOf('example.com', 'Stored', ['v1'])),
   ],
   field: [templates(crdWith('Field', 'used', 'unused', 'kept')), templates(crdWith('Field', 'kept'))],
+  unread: [templates(crdWith('Unread', 'used', 'kept')), templates(crdWith('Unread', 'kept'))],
   api: [
     templates(core('ConfigMap', 'a')),
     templates({ apiVersion: 'policy/v1beta1', kind: 'PodDisruptionBudget', metadata: { name: 'a' } }),
@@ -269,6 +271,20 @@ describe.concurrent('upgrade-check --render cannot check', () => {
       code: 3,
       stderr: expect.stringContaining('not found'),
     });
+  });
+
+  it('a CRD that loses a field, while its API does not answer', async () => {
+    await installed('unread');
+    const metadata = { name: 'mine', namespace: 'unread' };
+    await cluster.apply({ apiVersion: 'example.com/v1', kind: 'Unread', metadata, spec: { used: 'a' } });
+    const startProxy = await faultProxies(cluster);
+    async function codeWhile(at) {
+      const proxy = await startProxy({ fault: '503', at });
+      return (await check('unread', { args: ['--data', data, '-k', proxy.kubeconfig] }).finally(proxy.close)).code;
+    }
+    expect(await codeWhile(/^GET \/apis\/example\.com\/v1/)).toBe(3);
+    // Another API that is down plays no part, and the field is found in use.
+    expect(await codeWhile(/^GET \/apis\/autoscaling\/v1/)).toBe(1);
   });
 
   it('from a snapshot, which holds no manifests', async () => {

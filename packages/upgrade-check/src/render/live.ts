@@ -53,13 +53,25 @@ function objectsToRead(move: RenderedMove, deployer?: string): ObjectPair[] {
   return [...own, ...matchObjects([], writtenCrds(move, deployer), homeOf(move))];
 }
 
+/** The list of all kinds leaves out an API that is down. Asking for each kind that it lacks tells that from an absent one. */
+async function unlistedKinds(
+  { after }: RenderedMove,
+  listed: readonly Resource[],
+  reader: Reader,
+): Promise<Resource[]> {
+  const lacking = [...after.objects, ...after.hooks].filter((object) => !resourceOf(listed, object));
+  const found = await Promise.all(lacking.map((object) => reader.discover(groupOf(object), object.kind)));
+  return found.filter((resource) => resource !== undefined);
+}
+
 /** Reads only the objects that decide a finding. Rejects with a ClusterError. */
 export async function readLiveFacts(
   move: RenderedMove,
-  { reader, served }: { reader: Reader; served: readonly Resource[] },
+  { reader, served: listed }: { reader: Reader; served: readonly Resource[] },
   deployer?: string,
 ): Promise<LiveFacts> {
   const home = homeOf(move);
+  const served = [...listed, ...(await unlistedKinds(move, listed, reader))];
   const objects = new Map<string, KubeObject>();
   await mapConcurrent(
     objectsToRead(move, deployer),
@@ -73,11 +85,11 @@ export async function readLiveFacts(
 
   const customResources = new Map<string, KubeObject[]>();
   await mapConcurrent(writtenCrds(move, deployer), CONCURRENT_READS, async (crd) => {
-    const [group, kind] = [textAt(crd, 'spec', 'group'), textAt(crd, 'spec', 'names', 'kind')];
+    const [group = '', kind = ''] = [textAt(crd, 'spec', 'group'), textAt(crd, 'spec', 'names', 'kind')];
     for (const { version, change } of crdChanges(objects.get(keyOf(crd, home)), crd)) {
-      const resource = served.find((each) => each.group === group && each.kind === kind && each.version === version);
-      if (resource && change === 'fields')
-        customResources.set(`${crd.metadata.name}/${version}`, (await reader.list(resource)) ?? []);
+      const resource = change === 'fields' && (await reader.discover(group, kind));
+      if (resource)
+        customResources.set(`${crd.metadata.name}/${version}`, (await reader.list({ ...resource, version })) ?? []);
     }
   });
   return { served, objects, customResources };
