@@ -1,4 +1,4 @@
-import { type Reader, ClusterError } from '@aicr/cluster';
+import { ClusterError, type Reader } from '@aicr/cluster';
 import type { Install } from '@aicr/inventory';
 import type { Catalog, NotedRecipe } from '@aicr/resolver';
 import { optionName } from '@aicr/schema';

@@ -101,6 +101,12 @@ const RELEASES = [
   {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
+    metadata: { name: 'elsewhere', namespace: 'default' },
+    spec: { destination: { server: 'https://other.example.com' } },
+  },
+  {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
     metadata: { name: kept.name, namespace: 'default' },
     spec: { destination: { name: 'in-cluster', namespace: kept.namespace } },
     status: {

@@ -1,5 +1,4 @@
-import { InputError, parseYamlStream, type Source, parseJson } from '@aicr/schema';
-import { parseObject } from '../json.ts';
+import { InputError, parseJson, parseYamlStream, type Source } from '@aicr/schema';
 
 const MAX_JSON_DEPTH = 500;
 
