@@ -27,38 +27,39 @@ export interface Claim {
   kind: ManagerKind;
   time?: string;
   fields: Values;
+  /** It has nothing below it, and so is on the whole value, as on an atomic list. */
+  isWhole: boolean;
 }
 
 export function claimsOf(object: KubeObject): Claim[] {
   return listAt(object, 'metadata', 'managedFields').flatMap((entry) => {
     const [manager = 'unknown', fields] = [textAt(entry, 'manager'), valueAt(entry, 'fieldsV1')];
     if (!isMap(fields) || Object.keys(fields).length === 0) return [];
-    return [{ manager, kind: kindOfManager(manager), time: textAt(entry, 'time'), fields }];
+    return [{ manager, kind: kindOfManager(manager), time: textAt(entry, 'time'), fields, isWhole: false }];
   });
 }
 
-/** A claim with nothing below it is on the whole value, as on an atomic list. */
-const isWhole = ({ fields }: Claim) => Object.keys(fields).length === 0;
-
-function narrowed(claims: readonly Claim[], matches: (key: string) => boolean): Claim[] {
+function narrowed(claims: readonly Claim[], keyIn: (fields: Values) => string | undefined): Claim[] {
   // Helm's claim on `resources: {}` looks like that too, but says nothing of a limit that someone else puts in it.
-  const isAtomic = claims.every(isWhole);
+  const isAtomic = claims.every(({ isWhole }) => isWhole);
   return claims.flatMap((claim) => {
-    if (isWhole(claim)) return isAtomic ? claim : [];
-    const key = Object.keys(claim.fields).find(matches);
-    return key === undefined ? [] : { ...claim, fields: claim.fields[key] as Values };
+    if (claim.isWhole) return isAtomic ? claim : [];
+    const key = keyIn(claim.fields);
+    const fields = key && valueAt(claim.fields, key);
+    return isMap(fields) ? { ...claim, fields, isWhole: Object.keys(fields).length === 0 } : [];
   });
 }
 
-export const claimsOnField = (claims: readonly Claim[], name: string) => narrowed(claims, (key) => key === `f:${name}`);
+export const claimsOnField = (claims: readonly Claim[], name: string) => narrowed(claims, () => `f:${name}`);
 
 const keyFields = (key: string) => Object.entries(JSON.parse(key.slice(2)) as Values);
 
 export function claimsOnItem(claims: readonly Claim[], item: unknown): Claim[] {
-  return narrowed(claims, (key) => {
+  const namesItem = (key: string) => {
     if (key.startsWith('v:')) return key.slice(2) === JSON.stringify(item);
     return key.startsWith('k:') && keyFields(key).every(([name, value]) => valueAt(item, name) === value);
-  });
+  };
+  return narrowed(claims, (fields) => Object.keys(fields).find(namesItem));
 }
 
 /** The fields that identify an item of a list, none if the item is its own key, or `undefined` if the list is atomic. */
