@@ -57,6 +57,8 @@ describe('a recipe as people save it', () => {
     ['a second byte order mark', `${clean}\ufeffconstraints: []\n`, /recipe.yaml:6:1: .*\\ufeff/],
     ['an unquoted >=', `${clean}constraints:\n  - value: >= 1.32\n`, /recipe.yaml:7:.*put quotes around .* >$/],
     ['an unquoted !=', `${clean}constraints:\n  - value: != cos\n`, /recipe.yaml:7:.*put quotes around .* !=$/],
+    ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, /remove the Markdown fence/],
+    ['a // comment', '// mine\n{\n  "componentRefs": []\n}\n', /remove the \/\/ comment/],
     ['nothing in it', '# only a comment\n', /is empty; expected a RecipeResult/],
   ])('is refused with %s', (_with, content, message) => {
     expect(() => load(content)).toThrow(message);

@@ -44,7 +44,10 @@ function toPlainData(root: unknown, rootSchema: JsonSchema | undefined, source: 
 
 /** What to do about a syntax error on the last of these lines, where js-yaml's own words would not tell. */
 function syntaxHint(lines: readonly string[]): string {
-  if (lines.join('').includes('\u00a0')) return '; replace the non-breaking space on this line or the one before';
+  const last = lines.slice(-2);
+  if (last.join('').includes('\u00a0')) return '; replace the non-breaking space on this line or the one before';
+  if (lines[0]?.startsWith('```')) return '; remove the Markdown fence around the text';
+  if (/^\s*\/\//.test(lines[0] ?? '')) return '; remove the // comment, which neither JSON nor YAML allows';
   const [, sign] = /[:-] +(>|!=)=? *\w/.exec(lines.at(-1) ?? '') ?? [];
   return sign ? `; put quotes around a value that starts with ${sign}` : '';
 }
@@ -71,7 +74,7 @@ function loadAll(source: Source, { lastKeyWins = false, maxValues = Number.POSIT
   } catch (error) {
     if (!(error instanceof jsYaml.YAMLException)) throw error;
     const position = error.mark && { line: error.mark.line + 1, column: error.mark.column + 1 };
-    const hint = position ? syntaxHint(source.text.split('\n', position.line).slice(-2)) : '';
+    const hint = position ? syntaxHint(source.text.split('\n', position.line)) : '';
     throw new InputError([{ file: source.name, ...position, message: `invalid YAML: ${error.reason}${hint}` }], {
       cause: error,
     });
