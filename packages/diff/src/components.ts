@@ -1,14 +1,6 @@
 import { type ChartObject, type Mask, matchObjects, parseRender, secretMask } from '@aicr/charts';
 import type { Install } from '@aicr/inventory';
-import {
-  collectProblems,
-  diffValues,
-  HIDDEN_VALUE,
-  MASKED,
-  mapScalars,
-  plainRepository,
-  sameVersion,
-} from '@aicr/schema';
+import { collectProblems, diffValues, plainRepository, sameVersion, withHiddenMasked } from '@aicr/schema';
 import { changesOf, diffManifests, type RenderedMove } from '@aicr/upgrade-check';
 import { type ComponentDiff, type FieldDiff, type ObjectDiff, shown } from './report.ts';
 
@@ -27,11 +19,13 @@ function valueChanges(
   { values: after }: Install,
   mask: Mask,
 ): FieldDiff[] {
-  const visible = (value: unknown) => mapScalars(value, [], (scalar) => (scalar === HIDDEN_VALUE ? MASKED : scalar));
   return (before && after ? diffValues(before, after) : [])
     .filter(({ from }) => !hasValuesFiles || from !== undefined)
     .map(({ path, from, to }) =>
-      shown({ path, ...(from !== undefined && { from: visible(from) }), ...(to !== undefined && { to }) }, mask),
+      shown(
+        { path, ...(from !== undefined && { from: withHiddenMasked(from) }), ...(to !== undefined && { to }) },
+        mask,
+      ),
     );
 }
 

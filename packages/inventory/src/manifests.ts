@@ -1,6 +1,13 @@
-import { posix } from 'node:path';
 import { objectsOf, textAt } from '@aicr/kube';
-import { groupBy, InputError, type InstalledRelease, isMap, parseChartYaml, WORKLOAD_KINDS } from '@aicr/schema';
+import {
+  groupBy,
+  InputError,
+  type InstalledRelease,
+  isMap,
+  manifestFileName,
+  parseChartYaml,
+  WORKLOAD_KINDS,
+} from '@aicr/schema';
 
 /** A component's own manifests before rendering, by file name. Compare them with `sameManifest`. */
 export type Manifests = ReadonlyMap<string, string>;
@@ -8,13 +15,8 @@ export type Manifests = ReadonlyMap<string, string>;
 const documentsOf = (text: string) => text.replaceAll('\r\n', '\n').split(/^---(?=\s|$)/m);
 
 export function manifestsOf(files: readonly (readonly [path: string, text: string])[]): Manifests {
-  // A bundle changes a file's name in this way, moves its CRDs to another file, and drops documents that are only comments.
-  const nameOf = (path: string) =>
-    `${posix
-      .parse(path)
-      .name.replace(/[^\w-]/g, '-')
-      .slice(0, 100)}.yaml`;
-  const manifests = [...groupBy(files, ([path]) => nameOf(path))].map(([name, same]): [string, string] => {
+  // A bundle renames a file, moves its CRDs to another file, and drops documents that are only comments.
+  const manifests = [...groupBy(files, ([path]) => manifestFileName(path))].map(([name, same]): [string, string] => {
     const documents = same.flatMap(([, text]) => documentsOf(text)).filter((text) => /^[ \t]*[^#\s]/m.test(text));
     return [
       name,

@@ -43,7 +43,7 @@ export {
 } from './pods.ts';
 export { parseQuantity } from './quantity.ts';
 export { matchesNode } from './scheduling.ts';
-export { type PodSettings, RESTRICTED_CONTAINER, restrictedPod } from './security.ts';
+export { type PodSettings, RESTRICTED_CONTAINER, restrictedNamespace, restrictedPod } from './security.ts';
 export {
   daemonTolerations,
   formatTaint,

@@ -23,3 +23,9 @@ export function restrictedPod({ imagePullSecrets = [], runAsUser }: PodSettings)
     },
   };
 }
+
+/** A Namespace that admits only such pods. */
+export function restrictedNamespace(name: string, labels: Record<string, string>) {
+  const metadata = { name, labels: { ...labels, 'pod-security.kubernetes.io/enforce': 'restricted' } };
+  return { apiVersion: 'v1', kind: 'Namespace', metadata };
+}

@@ -11,6 +11,7 @@ export {
   type InjectedRole,
   injectedReleaseName,
   MAX_RELEASE_NAME,
+  manifestFileName,
 } from './bundle/releases.ts';
 export {
   BUILT_IN,
@@ -126,7 +127,6 @@ export {
 } from './text/text.ts';
 export {
   type Circumstances,
-  describeValueTest,
   NAME_VALUES,
   openConditions,
   selectValues,
@@ -162,7 +162,13 @@ export {
   type UpgradeRecord,
   type Upgrades,
 } from './upgrades/upgrades.ts';
-export { differencesAt, diffValues, overridesNothing, type ValueDifference } from './upgrades/value-differences.ts';
+export {
+  differencesAt,
+  diffValues,
+  overridesNothing,
+  type ValueDifference,
+  withHiddenMasked,
+} from './upgrades/value-differences.ts';
 export {
   compareVersions,
   displayVersion,

@@ -1,5 +1,10 @@
-import { posix } from 'node:path';
-import { COMPONENT_VERSION_ANNOTATION, CONTENT_DIGEST_ANNOTATION, GENERATED_BY_ANNOTATION, toYaml } from '@aicr/schema';
+import {
+  COMPONENT_VERSION_ANNOTATION,
+  CONTENT_DIGEST_ANNOTATION,
+  GENERATED_BY_ANNOTATION,
+  manifestFileName,
+  toYaml,
+} from '@aicr/schema';
 import { EMBEDDED } from '../../generated/embedded.js';
 import { sha256 } from '../digest.ts';
 import { changesImages, type Mirror } from '../mirror/redirect.ts';
@@ -42,10 +47,7 @@ const goList = (items: readonly string[]) => `(list ${items.map((item) => JSON.s
 function manifestFiles(manifest: Manifest, position: number, { migration, lateKinds, mirror }: Treatment): Files {
   const { path, templated } = manifest;
   // The number keeps apart files of one name, and those that Helm or Argo CD would treat specially.
-  const name = `${String(position).padStart(2, '0')}-${posix
-    .parse(path)
-    .name.replace(/[^\w-]/g, '-')
-    .slice(0, 100)}.yaml`;
+  const name = `${String(position).padStart(2, '0')}-${manifestFileName(path)}`;
   const { crds, rest } = splitOffCrds(manifest);
   const files: Files = new Map(crds ? [[`crds/${name}`, crds]] : []);
   if (!/^(?!---\s*$)[ \t]*[^#\s]/m.test(rest)) return files;

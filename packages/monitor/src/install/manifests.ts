@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type PodSettings, RESTRICTED_CONTAINER, restrictedPod } from '@aicr/kube';
+import { type PodSettings, RESTRICTED_CONTAINER, restrictedNamespace, restrictedPod } from '@aicr/kube';
 import { toYaml } from '@aicr/schema';
 import { accountForReads, mountedRecipe, settingsArgs } from '@aicr/validator/job';
 import { readsOf, type Subject } from '../follow.ts';
@@ -75,13 +75,10 @@ export function monitorManifests(options: ManifestOptions): object[] {
   const { recipe, namespace = NAME, prometheusOperator = true } = options;
   const metadata = { name: NAME, namespace, labels: LABELS };
   const recipeText = recipe && toYaml(mountedRecipe(recipe));
-  const restricted = { ...LABELS, 'pod-security.kubernetes.io/enforce': 'restricted' };
   const deployment = { replicas: 1, selector: { matchLabels: LABELS }, template: podTemplate(options, recipeText) };
   const service = { selector: LABELS, ports: [{ name: 'http', port: PORT, targetPort: 'http' }] };
   return [
-    ...(namespace === NAME
-      ? [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAME, labels: restricted } }]
-      : []),
+    ...(namespace === NAME ? [restrictedNamespace(NAME, LABELS)] : []),
     ...accountForReads(readsOf(options), metadata, { watch: true }),
     ...(recipeText ? [{ apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { 'recipe.yaml': recipeText } }] : []),
     { apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec: deployment },

@@ -1,4 +1,4 @@
-import { type PodSettings, RESTRICTED_CONTAINER, restrictedPod } from '@aicr/kube';
+import { type PodSettings, RESTRICTED_CONTAINER, restrictedNamespace, restrictedPod } from '@aicr/kube';
 import { ruleCrd } from './crd.ts';
 import { LABELS, manifest, NAME } from './names.ts';
 import { access } from './rbac.ts';
@@ -84,11 +84,10 @@ function deployment(options: InstallOptions) {
 /** Everything that runs the controller in a cluster, in an order that `kubectl apply` can take. */
 export function installManifests(options: InstallOptions): object[] {
   const { namespace = NAME, webhook } = options;
-  const labels = { ...LABELS, 'pod-security.kubernetes.io/enforce': 'restricted' };
   return [
     ruleCrd(),
     // Another namespace is not ours to label, nor to delete with the rest.
-    ...(namespace === NAME ? [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAME, labels } }] : []),
+    ...(namespace === NAME ? [restrictedNamespace(NAME, LABELS)] : []),
     ...access(namespace),
     deployment(options),
     ...(webhook ? webhookObjects(namespace) : []),

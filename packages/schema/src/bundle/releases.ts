@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+
 /** On a generated chart: the version of what it wraps, and the version of aicr that wrote it. */
 export const COMPONENT_VERSION_ANNOTATION = 'aicr.run/component-version';
 export const GENERATED_BY_ANNOTATION = 'aicr.run/generated-by';
@@ -24,4 +26,10 @@ export type InjectedRole = (typeof INJECTED_ROLES)[number];
 
 export function injectedReleaseName(component: string, role: InjectedRole): string {
   return `${component}-${role}`;
+}
+
+/** What a generated chart calls the manifest at a path of the catalog, after the number of its place. */
+export function manifestFileName(path: string): string {
+  const stem = posix.parse(path).name.replace(/[^\w-]/g, '-');
+  return `${stem.slice(0, 100)}.yaml`;
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { valueAt } from '@aicr/kube';
+import { MASKED, mapScalars } from '../text/credentials.ts';
 import { compareText } from '../text/text.ts';
 import { isMap, type Values } from '../yaml/values.ts';
 import { HIDDEN_VALUE } from './operators.ts';
@@ -41,3 +42,7 @@ export function differencesAt(path: string[], from: unknown, to: unknown): Value
 export function diffValues(from: Values, to: Values): ValueDifference[] {
   return differencesAt([], from, to);
 }
+
+/** A value for a report, with `MASKED` in place of whatever a snapshot did not keep. */
+export const withHiddenMasked = (value: unknown): unknown =>
+  mapScalars(value, [], (scalar) => (scalar === HIDDEN_VALUE ? MASKED : scalar));

@@ -5,13 +5,12 @@ import {
   type Guard,
   HIDDEN_VALUE,
   leavesOf,
-  MASKED,
-  mapScalars,
   maskedValue,
   overridesNothing,
   summarise,
   type Upgrades,
   type ValueDifference,
+  withHiddenMasked,
 } from '@aicr/schema';
 import { droppedTerm, valueTerm } from '../compare/accept.ts';
 import { type Change, type Objection, withObjections } from '../compare/change.ts';
@@ -24,8 +23,7 @@ import { nameChanges } from './names.ts';
 const RENAMED = "The chart's objects would be deleted and created again under another name or namespace.";
 
 function shown(value: unknown, path: readonly string[]): unknown {
-  const visible = mapScalars(value, path, (scalar) => (scalar === HIDDEN_VALUE ? MASKED : scalar));
-  return value === undefined ? undefined : maskedValue(visible, path);
+  return value === undefined ? undefined : maskedValue(withHiddenMasked(value), path);
 }
 
 function guardObjection({ verdict }: Guard, differences: readonly ValueDifference[]): Objection {

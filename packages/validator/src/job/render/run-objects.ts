@@ -1,3 +1,4 @@
+import { restrictedNamespace } from '@aicr/kube';
 import {
   InputError,
   optionName,
@@ -84,8 +85,7 @@ export function renderRun(config: RunConfig, options: JobOptions = {}): Rendered
   const runId = options.runId || shortHash([{ ...config, recipe: mounted }, options]);
   const namespace = options.namespace ?? safeName('aicr-validate', runId);
   const labels = runLabels(runId);
-  const restricted = { ...labels, 'pod-security.kubernetes.io/enforce': 'restricted' };
-  const ownNamespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace, labels: restricted } };
+  const ownNamespace = restrictedNamespace(namespace, labels);
   const recipeMap = inputConfigMap('recipe', toYaml(mounted), runId, namespace);
   const snapshotMap = snapshot === undefined ? undefined : inputConfigMap('snapshot', snapshot, runId, namespace);
 
