@@ -269,7 +269,10 @@ describe('stored releases', () => {
         ({ objectRef }) => objectRef?.resource === 'secrets' && [undefined, 'crowd'].includes(objectRef.namespace),
       )
       .map(({ requestURI }) => new URLSearchParams(requestURI.split('?')[1]).get('labelSelector'));
-    expect(selectors.sort()).toEqual(['owner=helm,status!=superseded', 'owner=helm,status=deployed,name in (app-99)']);
+    expect(selectors.sort()).toEqual([
+      'owner=helm,status!=superseded',
+      'owner=helm,status!=superseded,name in (app-99)',
+    ]);
     await cluster.request('DELETE', '/api/v1/namespaces/crowd/secrets');
   });
 });

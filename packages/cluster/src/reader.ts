@@ -29,6 +29,8 @@ export interface ListOptions extends ReadOptions {
   fieldSelector?: string;
   /** Only `metadata` is needed, so the rest need not be fetched. */
   metadataOnly?: boolean;
+  /** The API server may answer from its cache, which is quick, but lags behind a write by a moment. */
+  fromCache?: boolean;
 }
 
 /**

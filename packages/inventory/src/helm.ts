@@ -1,9 +1,15 @@
-import { ClusterError, RESOURCES, type Reader, type Resource } from '@aicr/cluster';
+import { ClusterError, type ListOptions, RESOURCES, type Reader, type Resource } from '@aicr/cluster';
 import { type KubeObject, qualifiedName } from '@aicr/kube';
 import { groupBy, MAX_RELEASE_NAME } from '@aicr/schema';
 import type { Decoded } from './payload.ts';
 import type { ReadOptions, Release } from './release.ts';
-import { fetchRevision, type Prefetched, type Revision } from './revisions.ts';
+import { fetchRevision, openRevision, type Revision } from './revisions.ts';
+
+/** How many requests for payloads are in flight at once. */
+export const CONCURRENT_RELEASES = 24;
+
+/** Superseded revisions are most of them, and say nothing of what runs. */
+const CURRENT = 'status!=superseded';
 
 const STORAGE_NAME = /^sh\.helm\.release\.v1\.(.+)\.v(\d+)$/;
 
@@ -21,27 +27,39 @@ function revisionOf(resource: Resource, { metadata }: KubeObject): Revision[] {
 
 const DRIVERS = [RESOURCES.Secret, RESOURCES.ConfigMap];
 
-async function listRevisions(
+async function listObjects(
   reader: Reader,
   resource: Resource,
   selector: string,
-  namespace?: string,
-): Promise<StoredRelease[]> {
-  const objects = await reader.list(resource, {
-    namespace,
-    labelSelector: `owner=helm,${selector}`,
-    metadataOnly: true,
-  });
+  options: ListOptions,
+): Promise<KubeObject[]> {
+  const objects = await reader.list(resource, { ...options, labelSelector: `owner=helm,${selector}` });
   if (!objects) throw new ClusterError('api-error', `cannot list ${resource.plural}: they are not served`);
+  return objects;
+}
+
+function releasesIn(resource: Resource, objects: readonly KubeObject[]): StoredRelease[] {
   const revisions = objects.flatMap((object) => revisionOf(resource, object));
   return [...groupBy(revisions, qualifiedName).values()].map(
     (group) => group.sort((a, b) => b.revision - a.revision) as StoredRelease,
   );
 }
 
-/** Every release in Secrets or ConfigMaps, without its superseded revisions, which are most of them. Fetches metadata only. */
-export async function listStoredReleases(reader: Reader): Promise<StoredRelease[]> {
-  return (await Promise.all(DRIVERS.map((resource) => listRevisions(reader, resource, 'status!=superseded')))).flat();
+async function listRevisions(
+  reader: Reader,
+  resource: Resource,
+  selector: string,
+  options: ListOptions = {},
+): Promise<StoredRelease[]> {
+  return releasesIn(resource, await listObjects(reader, resource, selector, { ...options, metadataOnly: true }));
+}
+
+/** Every release in Secrets or ConfigMaps, without its superseded revisions. Fetches metadata only. */
+export async function listStoredReleases(
+  reader: Reader,
+  options?: Pick<ListOptions, 'fromCache'>,
+): Promise<StoredRelease[]> {
+  return (await Promise.all(DRIVERS.map((resource) => listRevisions(reader, resource, CURRENT, options)))).flat();
 }
 
 /** The releases with these names that have only superseded revisions, as when the newest one was deleted by hand. */
@@ -60,12 +78,9 @@ export async function listSupersededReleases(
 async function lastDeployed(reader: Reader, [newest, ...older]: StoredRelease): Promise<Revision | undefined> {
   const deployed = older.find(({ status }) => status === 'deployed');
   if (deployed) return deployed;
-  const [history = []] = await listRevisions(
-    reader,
-    newest.resource,
-    `status=superseded,name=${newest.name}`,
-    newest.namespace,
-  );
+  const [history = []] = await listRevisions(reader, newest.resource, `status=superseded,name=${newest.name}`, {
+    namespace: newest.namespace,
+  });
   return history.find(({ revision }) => revision < newest.revision);
 }
 
@@ -74,11 +89,14 @@ export async function readStoredRelease(
   reader: Reader,
   stored: StoredRelease,
   options: ReadOptions,
-  prefetched: Prefetched,
+  fetched: readonly KubeObject[] = [],
 ): Promise<Release | undefined> {
   const [newest] = stored;
   if (newest.status === 'uninstalled') return undefined;
-  const open = async (revision: Revision) => (await prefetched(revision)) ?? fetchRevision(reader, revision, options);
+  function open(revision: Revision) {
+    const object = fetched.find(({ metadata }) => metadata.name === revision.objectName);
+    return object ? openRevision(revision.resource, object, options) : fetchRevision(reader, revision, options);
+  }
   const { name, namespace, revision } = newest;
   const { status: recorded, ...release } = await open(newest);
   // Helm writes the label and the payload together. If they differ, the one that is not `deployed` counts.
@@ -100,4 +118,19 @@ export async function readStoredRelease(
     namespace: release.namespace ?? namespace,
     problem: { kind: 'not-deployed', message: `${attempt}, and ${before}` },
   };
+}
+
+/** Those of these releases that one namespace stores, from one request. An uninstalled one has no `release`. */
+export async function readReleasesIn(
+  reader: Reader,
+  { resource, namespace, names }: { resource: Resource; namespace: string; names: readonly string[] },
+  options: ReadOptions,
+): Promise<{ newest: Revision; release: Release | undefined }[]> {
+  const objects = await listObjects(reader, resource, `${CURRENT},name in (${names.join()})`, { namespace });
+  return Promise.all(
+    releasesIn(resource, objects).map(async (stored) => ({
+      newest: stored[0],
+      release: await readStoredRelease(reader, stored, options, objects),
+    })),
+  );
 }

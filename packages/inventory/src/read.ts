@@ -1,12 +1,18 @@
 import { ClusterError, orFailure, type Reader } from '@aicr/cluster';
 import { qualifiedName } from '@aicr/kube';
-import { compareText, groupBy, mapConcurrent } from '@aicr/schema';
+import { compareText, mapConcurrent } from '@aicr/schema';
 import { readApplications } from './argocd.ts';
 import { listHelmReleases, withHelmReleases } from './flux.ts';
-import { listStoredReleases, listSupersededReleases, readStoredRelease, type StoredRelease } from './helm.ts';
+import {
+  CONCURRENT_RELEASES,
+  listStoredReleases,
+  listSupersededReleases,
+  readStoredRelease,
+  type StoredRelease,
+} from './helm.ts';
+import { expectedPlaces, readNamedReleases } from './named.ts';
 import { Names } from './names.ts';
 import type { ReadOptions, Release } from './release.ts';
-import { CONCURRENT_RELEASES, prefetchRevisions } from './revisions.ts';
 import { isMissing, type Wanted } from './wanted.ts';
 
 const HELM_RELEASES_DENIED =
@@ -36,20 +42,16 @@ export async function readInventory(
   const reader = cluster.reader();
   // Helm's failure comes first, so that the same cluster always gives the same message.
   const others = orFailure(Promise.all([readApplications(reader, cluster.server, options), listHelmReleases(reader)]));
-  const listing = listStoredReleases(reader);
-  const expected = (wanted ?? []).flatMap(({ name, target }) =>
-    target?.namespace ? { name: target.releaseName ?? name, namespace: target.namespace } : [],
-  );
-  const prefetched = prefetchRevisions(() => cluster.reader(), expected, options);
   async function decode(stored: readonly StoredRelease[]) {
     const releases = await mapConcurrent(stored, CONCURRENT_RELEASES, (each) =>
-      readStoredRelease(cluster.reader(), each, options, prefetched),
+      readStoredRelease(cluster.reader(), each, options),
     );
     return releases.filter((release) => release !== undefined);
   }
-  const current = await listing;
-  const stored = groupBy(current, ([{ name }]) => names.isKnown(name));
-  const helm = await decode(stored.get(true) ?? []);
+  const expected = options.all ? [] : expectedPlaces(wanted ?? []);
+  const helm =
+    (expected.length > 0 && (await readNamedReleases(() => cluster.reader(), names, expected, options))) ||
+    (await decode((await listStoredReleases(reader)).filter(([{ name }]) => names.isKnown(name))));
   const answers = await others;
   if (answers instanceof ClusterError) throw answers;
   const [argo, helmReleases] = answers;
@@ -58,8 +60,10 @@ export async function readInventory(
   const missing = wanted?.filter((component) => isMissing(component, found));
   if (options.all || missing?.length !== 0) {
     const missingNames = missing?.map(({ name, target }) => target?.releaseName ?? name) ?? [];
+    const current = await listStoredReleases(reader);
+    const opened = new Set(helm.map(({ origin }) => qualifiedName(origin)));
     const rest = await Promise.all([
-      decode(stored.get(false) ?? []),
+      decode(current.filter(([newest]) => !opened.has(qualifiedName(newest)))),
       listSupersededReleases(reader, missingNames, current).then(decode),
     ]);
     helm.push(...rest.flat());

@@ -13,6 +13,7 @@ import { locate } from './paths.ts';
 const PREFETCH_LIMIT = 150;
 const PAGE_LIMIT = 500;
 const METADATA_PAGE_LIMIT = 2000;
+const ANY_VERSION = '0';
 
 function isAbsence(error: unknown, resource: Resource): boolean {
   if (!(error instanceof Refusal) || error.statusCode !== 404 || error.status?.reason !== 'NotFound') return false;
@@ -122,13 +123,22 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
       (await prefetchedFor(resource, '')) !== undefined || failedPages.has(prefetchKey(resource)),
 
     list<T extends KubeObject>(resource: Resource, options: ListOptions = {}) {
-      const { namespace, labelSelector, fieldSelector, metadataOnly } = options;
+      const { namespace, labelSelector, fieldSelector, metadataOnly, fromCache } = options;
       const scope = (resource.namespaced && namespace) || '';
-      const key = ['list', prefetchKey(resource), scope, labelSelector || '', fieldSelector || '', !metadataOnly];
+      const key = [
+        'list',
+        prefetchKey(resource),
+        scope,
+        labelSelector || '',
+        fieldSelector || '',
+        !metadataOnly,
+        !fromCache,
+      ];
       return memo.once(key, async () => {
         const index = fieldSelector ? undefined : await prefetchedFor(resource, scope);
         if (index) return index.list({ ...options, namespace: scope }) as T[];
-        const notOlderThan = kindKey(resource) === 'Node' && labelSelector ? nodeVersion : undefined;
+        const bound = kindKey(resource) === 'Node' && labelSelector ? nodeVersion : undefined;
+        const notOlderThan = fromCache ? ANY_VERSION : bound;
         const pageLimit = metadataOnly ? METADATA_PAGE_LIMIT : PAGE_LIMIT;
         // Before Kubernetes 1.34, the cache answers only a list that has no pages.
         const limit = notOlderThan ? undefined : pageLimit;
