@@ -179,6 +179,37 @@ it('stays unready through a whole node-by-node driver upgrade', async () => {
   expect((await waiting.done).code).toBe(0);
 });
 
+it('answers --selector from the snapshot of a large cluster as the cluster does', async () => {
+  cluster = await startCluster();
+  onTestFinished(() => cluster.stop());
+  const TYPE = 'node.kubernetes.io/instance-type';
+  const ofType = (name, type, labels) => gpuNode(name, { labels: { [TYPE]: type, pool: name, ...labels } });
+  const nodes = [
+    ...Array.from({ length: 160 }, (_, index) => ({ name: `cpu-${index}`, labels: { [TYPE]: 'm5.large' } })),
+    ofType('first', 'one', { 'nvidia.com/gpu.count': '8' }),
+    ofType('second', 'another', { 'nvidia.com/gpu.present': 'true' }),
+    ofType('unlabelled', 'g5.48xlarge'),
+  ];
+  await Promise.all(nodes.map((node) => cluster.addNode(node)));
+  const recipe = fileOf({ componentRefs: [{ name: 'gpu', customChecks: ['gpuNodesReady'] }] });
+  const snapshot = join(folderWith(), 'snapshot.json');
+  await aicr(['snapshot', '-r', recipe, '-k', cluster.kubeconfig, '-o', snapshot]);
+  for (const [selector, names] of [
+    ['pool', ['first', 'second', 'unlabelled']],
+    ['pool=second', ['second']],
+    ['pool=unlabelled', ['unlabelled']],
+    ['pool=none', []],
+  ]) {
+    for (const source of [
+      ['-k', cluster.kubeconfig],
+      ['-s', snapshot],
+    ]) {
+      const run = await aicr(['nodes', '--selector', selector, ...source, '-t', 'json']);
+      expect([run.code, run.json().nodes.map(({ name }) => name)]).toEqual([names.length > 0 ? 0 : 1, names]);
+    }
+  }
+});
+
 describe('a small stack', () => {
   const recipeFor = (name, rest) =>
     fileOf({ componentRefs: [{ name, namespace: name, readiness: { namespace: name }, ...rest }] });

@@ -90,8 +90,11 @@ const EC2_GPU_TYPES = ['g4dn', 'g5', 'g5g', 'g6', 'gr6', 'g6e', 'g6f', 'g7', 'g7
  */
 export function unmarkedNodeSelectors(gpuNodes: readonly Node[]): string[] {
   const types = new Set([...EC2_GPU_TYPES, ...gpuNodes.flatMap((node) => labelsOf(node)[INSTANCE_TYPE] || [])]);
-  return [[marker(INSTANCE_TYPE, ...types)], [INSTANCE_TYPE, NFD_KERNEL].map((key) => negated(marker(key)))].map(
-    (wanted) => formatLabelSelector({ matchExpressions: [...wanted, ...MARKERS.map(negated)] }),
+  // Sorted, because a snapshot answers only the selector that it recorded, and may give the nodes in another order.
+  const ofGpuType = [marker(INSTANCE_TYPE, ...[...types].sort())];
+  const undescribed = [INSTANCE_TYPE, NFD_KERNEL].map((key) => negated(marker(key)));
+  return [ofGpuType, undescribed].map((wanted) =>
+    formatLabelSelector({ matchExpressions: [...wanted, ...MARKERS.map(negated)] }),
   );
 }
 

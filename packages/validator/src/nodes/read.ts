@@ -12,7 +12,7 @@ import {
   unmarkedNodeSelectors,
   withRuleTaints,
 } from '@aicr/gpu-nodes';
-import type { Node } from '@aicr/kube';
+import { matchesLabels, type Node, parseLabelSelector } from '@aicr/kube';
 
 export const NODE_READ: Read = { resource: RESOURCES.Node, fields: GPU_NODE_FIELDS };
 export const SLICE_READ: Read = { resource: RESOURCE_SLICE, fields: RESOURCE_SLICE_FIELDS };
@@ -51,6 +51,19 @@ async function listGpuNodes(reader: Reader, selector = ''): Promise<Node[]> {
   return [...new Map(nodes.map((node) => [node.metadata.name, node])).values()];
 }
 
+const isNotCaptured = (error: unknown) => error instanceof ClusterError && error.reason === 'not-captured';
+
+/** A snapshot of a large cluster holds only the lists that were made with no selector. */
+async function listSelectedGpuNodes(reader: Reader, selector = ''): Promise<Node[]> {
+  try {
+    return await listGpuNodes(reader, selector);
+  } catch (error) {
+    if (!selector || !isNotCaptured(error)) throw error;
+    const wanted = parseLabelSelector(selector);
+    return (await listGpuNodes(reader)).filter(({ metadata }) => matchesLabels(wanted, metadata.labels));
+  }
+}
+
 /** `undefined` if the cluster does not serve DRA. */
 export function listSlices(reader: Reader): Promise<ResourceSlice[] | undefined> {
   return declaredReader(reader, [SLICE_READ]).list<ResourceSlice>(RESOURCE_SLICE);
@@ -83,7 +96,7 @@ export interface NodeSource {
 
 export function nodeSource(reader: Reader, selector?: string): NodeSource {
   let listed: Promise<Node[]> | undefined;
-  return { reader, gpuNodes: () => (listed ??= listGpuNodes(reader, selector)) };
+  return { reader, gpuNodes: () => (listed ??= listSelectedGpuNodes(reader, selector)) };
 }
 
 /** The GPU nodes, and those of the named nodes that exist and can be read. With no names, nothing is read. */
