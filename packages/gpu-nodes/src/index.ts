@@ -13,5 +13,5 @@ export {
 export { driverUpgradePolicy, hasOperandLabels, isOptedOut, OPERAND_PREFIX } from './operator.ts';
 export type { GpuNodeResult, NodeReason, NodeStatus, NodeVerdict } from './result.ts';
 export { GPU_DRIVER, publishedDevices, RESOURCE_SLICE_FIELDS, type ResourceSlice, slicesByNode } from './slices.ts';
-export { DEVICE_TAINT_RULE_FIELDS, type DeviceTaintRule, withRuleTaints } from './taint-rules.ts';
+export { DEVICE_TAINT_RULE_FIELDS, type DeviceTaintRule, undecidedRule, withRuleTaints } from './taint-rules.ts';
 export { GATE_ANNOTATION, isCordoned } from './taints.ts';

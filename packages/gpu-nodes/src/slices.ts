@@ -41,6 +41,8 @@ export function publishedDevices(slices: readonly ResourceSlice[], driver: strin
   });
 }
 
+export const isBlocking = (taint?: DeviceTaint) => taint?.effect === 'NoSchedule' || taint?.effect === 'NoExecute';
+
 const typeOf = (device: Device) => (device.basic ?? device).attributes?.type?.string ?? 'gpu';
 
 /** The GPUs that DRA offers on a node, and the taints that keep pods off some of them. */
@@ -50,9 +52,7 @@ export function draGpus(slices: readonly ResourceSlice[]) {
   const forContainers = all.filter((device) => typeOf(device) !== 'vfio');
   const devices = forContainers.length > 0 ? forContainers : all;
   const blocked = devices.flatMap((device) => {
-    const taint = (device.basic ?? device).taints?.find(
-      ({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute',
-    );
+    const taint = (device.basic ?? device).taints?.find(isBlocking);
     return taint ? `${device.name} has the taint ${taint.key}` : [];
   });
   return { count: devices.length, blocked, hasMig: devices.some((device) => typeOf(device) === 'mig') };

@@ -128,6 +128,26 @@ describe('gpuNodesReady', () => {
       expect([status, nodes[0].gpus.offered]).toEqual([offered === 2 ? 'ready' : 'not-ready', offered]);
     });
 
+    const CEL = [{ cel: { expression: 'device.attributes["gpu.nvidia.com"].uuid == "GPU-1"' } }];
+
+    it.each([
+      ['a device class', rule({ deviceClassName: 'nic.example.com' }), 'unknown'],
+      ['CEL', rule({ selectors: CEL }), 'unknown'],
+      ['CEL in another pool', rule({ pool: 'other', selectors: CEL }), 'ready'],
+      ['CEL, with no effect', rule({ selectors: CEL }, 'None'), 'ready'],
+    ])('that selects by %s is never a failure', async (_what, taintRule, status) => {
+      expect((await checkNodes(readerOf([node, slice, taintRule]))).status).toBe(status);
+    });
+
+    it('that cannot be read, a node still has the GPUs of its slices', async () => {
+      const unmarked = {
+        ...node,
+        metadata: aNode('n', labelled({ 'nvidia.com/gpu.deploy.device-plugin': 'true' })).metadata,
+      };
+      const report = await checkNodes(readerOf([unmarked, slice], { failing: { DeviceTaintRule: 'forbidden' } }));
+      expect(report).toMatchObject({ status: 'unknown', nodes: [{ gpus: { offered: 2 } }] });
+    });
+
     it.each([
       [{ unserved: ['DeviceTaintRule'] }, 'ready'],
       [{ failing: { DeviceTaintRule: 'not-captured' } }, 'ready'],

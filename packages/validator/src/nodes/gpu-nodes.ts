@@ -1,11 +1,22 @@
 import { ClusterError, orFailure } from '@aicr/cluster';
-import { hasPluginGpus, isOptedOut, judgeGpuNodes, OPERAND_PREFIX, usesDra } from '@aicr/gpu-nodes';
+import {
+  type DeviceTaintRule,
+  hasPluginGpus,
+  isOptedOut,
+  judgeGpuNodes,
+  OPERAND_PREFIX,
+  type ResourceSlice,
+  slicesByNode,
+  undecidedRule,
+  usesDra,
+  withRuleTaints,
+} from '@aicr/gpu-nodes';
 import type { Node } from '@aicr/kube';
 import { plural } from '@aicr/schema';
 import { type NodeResult, nodeFinding } from '../report.ts';
 import type { NodeSettings } from '../settings.ts';
 import { type CheckVerdict, errored, failed, passed } from '../verdict.ts';
-import { listTaintedSlices, type NodeSource } from './read.ts';
+import { listSlices, listTaintRules, type NodeSource } from './read.ts';
 
 /** Whether a node with no GPU from a device plugin may have some in ResourceSlices that could not be read. */
 function mayUseDra(node: Node, { reason }: ClusterError): boolean {
@@ -15,6 +26,19 @@ function mayUseDra(node: Node, { reason }: ClusterError): boolean {
   return usesDra(node) || (reason !== 'not-captured' && neverHadPlugin && !wantsPlugin);
 }
 
+/** Why it is not known whether a rule taints the GPUs in one node's slices, if it is not. */
+function taintDoubt(
+  slices: readonly ResourceSlice[],
+  rules: DeviceTaintRule[] | ClusterError,
+  advice: string,
+): CheckVerdict | undefined {
+  if (rules instanceof ClusterError) return errored(rules.reason, rules.message + advice);
+  const rule = undecidedRule(slices, rules);
+  if (!rule) return undefined;
+  const message = `DeviceTaintRule ${rule.metadata.name} may taint its GPUs: it selects by device class or CEL, which aicr does not evaluate`;
+  return errored('unreadable-spec', message + advice);
+}
+
 /** Reads and judges the GPU nodes. Rejects if they cannot be listed. `advice` ends the message of any other failed read. */
 export async function readGpuNodes(
   { reader, gpuNodes }: NodeSource,
@@ -22,26 +46,29 @@ export async function readGpuNodes(
   advice = '',
 ): Promise<NodeResult[]> {
   const nodes = await gpuNodes();
-  const withoutPlugin = nodes.filter((node) => !hasPluginGpus(node) && !isOptedOut(node));
-  const read = withoutPlugin.length === 0 ? [] : await orFailure(listTaintedSlices(reader));
-  const failure = read instanceof ClusterError ? read : undefined;
-  const undecided = new Set(
-    withoutPlugin.filter((node) => failure && mayUseDra(node, failure)).map(({ metadata }) => metadata.name),
+  const withoutPlugin = new Map(
+    nodes.filter((node) => !hasPluginGpus(node) && !isOptedOut(node)).map((node) => [node.metadata.name, node]),
   );
-  return judgeGpuNodes(nodes, { slices: Array.isArray(read) ? read : [], ignoreCordoned }).map(
-    ({ findings, ...result }) => ({
-      ...result,
-      findings: findings.map((verdict) => {
-        const isUnread =
-          failure && verdict.reason === 'no-gpus' && verdict.status === 'failed' && undecided.has(result.name);
-        return nodeFinding(
-          'gpuNodesReady',
-          result.name,
-          isUnread ? errored(failure.reason, failure.message + advice) : verdict,
-        );
-      }),
-    }),
-  );
+  const read = withoutPlugin.size === 0 ? [] : await orFailure(listSlices(reader));
+  const published = Array.isArray(read) ? read : [];
+  const rules = await orFailure(listTaintRules(reader, published));
+  const slices = withRuleTaints(published, Array.isArray(rules) ? rules : []);
+  const slicesOf = slicesByNode(slices);
+
+  return judgeGpuNodes(nodes, { slices, ignoreCordoned }).map((result) => {
+    const node = withoutPlugin.get(result.name);
+    const unread = node && read instanceof ClusterError && mayUseDra(node, read) ? read : undefined;
+    const verdicts = result.findings.map((verdict) =>
+      unread && verdict.reason === 'no-gpus' && verdict.status === 'failed'
+        ? errored(unread.reason, unread.message + advice)
+        : verdict,
+    );
+    const doubt = node && result.status === 'ready' && taintDoubt(slicesOf.get(result.name) ?? [], rules, advice);
+    const findings = [...verdicts, ...(doubt ? [doubt] : [])].map((verdict) =>
+      nodeFinding('gpuNodesReady', result.name, verdict),
+    );
+    return { ...result, status: doubt ? 'not-ready' : result.status, findings };
+  });
 }
 
 export const hasFailure = ({ findings }: NodeResult) => findings.some(({ status }) => status === 'failed');

@@ -10,7 +10,6 @@ import {
   RESOURCE_SLICE_FIELDS,
   type ResourceSlice,
   unmarkedNodeSelectors,
-  withRuleTaints,
 } from '@aicr/gpu-nodes';
 import { matchesLabels, type Node, parseLabelSelector } from '@aicr/kube';
 
@@ -69,15 +68,14 @@ export function listSlices(reader: Reader): Promise<ResourceSlice[] | undefined>
   return declaredReader(reader, [SLICE_READ]).list<ResourceSlice>(RESOURCE_SLICE);
 }
 
-/** The slices, with the taints that DeviceTaintRules put on their GPUs. */
-export async function listTaintedSlices(reader: Reader): Promise<ResourceSlice[]> {
-  const slices = (await listSlices(reader)) ?? [];
-  if (!slices.some(({ spec }) => spec?.driver === GPU_DRIVER)) return slices;
+/** The DeviceTaintRules, if these slices have any GPU for them to taint. */
+export async function listTaintRules(reader: Reader, slices: readonly ResourceSlice[]): Promise<DeviceTaintRule[]> {
+  if (!slices.some(({ spec }) => spec?.driver === GPU_DRIVER)) return [];
   const rules = await declaredReader(reader, [TAINT_RULE_READ])
     .list<DeviceTaintRule>(TAINT_RULE)
     // Few clusters serve the kind, and a dump cannot say so.
-    .catch((error) => (error instanceof ClusterError && error.reason === 'not-captured' ? [] : Promise.reject(error)));
-  return withRuleTaints(slices, rules ?? []);
+    .catch((error) => (isNotCaptured(error) ? [] : Promise.reject(error)));
+  return rules ?? [];
 }
 
 /** For a read that only explains a failure. Without it, the failure stands as it is. */
