@@ -57,6 +57,8 @@ export async function readNamedReleases(
   if (answers instanceof ClusterError) return undefined;
   const [elsewhere, inPlace] = answers;
   const found = new Map([...inPlace, ...elsewhere.found]);
-  const agrees = (cached: Revision) => found.get(idOf(cached))?.newest.objectName === cached.objectName;
-  return elsewhere.known.every(agrees) ? [...found.values()].flatMap(({ release }) => release ?? []) : undefined;
+  const isFound = (cached: Revision) => found.get(idOf(cached))?.newest.objectName === cached.objectName;
+  // A cache that lacks one release is behind, and may lack another elsewhere.
+  const agrees = elsewhere.known.length === found.size && elsewhere.known.every(isFound);
+  return agrees ? [...found.values()].flatMap(({ release }) => release ?? []) : undefined;
 }

@@ -45,6 +45,11 @@ describe("the target's releases", () => {
     expect((await read([revision({ namespace: 'elsewhere' })], [])).found).toEqual(['elsewhere/app 1 deployed']);
   });
 
+  it('are all found when the cache is seen to lack one', async () => {
+    const { found } = await read([revision(), revision({ namespace: 'copy' })], []);
+    expect(found).toEqual(['app/app 1 deployed', 'copy/app 1 deployed']);
+  });
+
   it('are not installed just because the cache has them', async () => {
     expect((await read([], [revision()])).found).toEqual([]);
   });
