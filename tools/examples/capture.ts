@@ -27,9 +27,10 @@ try {
   await cli('validate', '-r', RECIPE, '--wait');
   await cli('snapshot', '-r', RECIPE, '-o', `${FOLDER}/ready.snapshot.json`);
 
+  // Not the device plugin: a real kubelet would then stop offering the node's GPUs.
   await cluster.kubelet.set(
     'crash-looping',
-    ({ metadata, spec }) => metadata.name.startsWith('nvidia-device-plugin-') && spec.nodeName === 'gpu-2',
+    ({ metadata, spec }) => metadata.name.startsWith('nvidia-dcgm-exporter-') && spec.nodeName === 'gpu-2',
   );
   await cluster.request('PATCH', '/api/v1/nodes/gpu-1/status', { status: { allocatable: { 'nvidia.com/gpu': '7' } } });
   await cluster.apply([clusterPolicy('notReady'), tuning('NodeWright', 'tuning', 'in_progress')]);
