@@ -7,7 +7,10 @@ export type States = Map<string, { key: string; text: string }>;
 
 function stateOf(status: string, findings: readonly Finding[], withObject = true) {
   const problems = findings.filter((finding) => finding.status === 'failed' || finding.status === 'error');
-  const [first] = problems.filter((finding) => (finding.status === 'failed') === (status === 'not-ready'));
+  // A node that could not be checked is `not-ready` with only an error.
+  const [first = problems[0]] = problems.filter(
+    (finding) => (finding.status === 'failed') === (status === 'not-ready'),
+  );
   const about = withObject && first?.object ? `${describeObject(first.object)}: ` : '';
   const more = problems.length > 1 ? `, and ${problems.length - 1} more` : '';
   return {

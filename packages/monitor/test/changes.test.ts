@@ -29,3 +29,9 @@ it.each([
 ])('logs one line for each change in %s', (_what, steps, lines) => {
   expect(logged(...steps)).toEqual(lines);
 });
+
+it('says why a node could not be checked', () => {
+  const report = aReport({ ...WELL, nodes: { a: 'error' } });
+  report.nodes[0].findings[0].reason = 'forbidden';
+  expect(changesOf(new Map(), report).lines).toContain('node a: not ready (cannot list it)');
+});
