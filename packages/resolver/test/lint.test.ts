@@ -136,3 +136,19 @@ it('reports a name given twice along with a misshapen entry', () => {
     'components[2]',
   ]);
 });
+
+it('reports a values file that only an older pin reads', () => {
+  const older = entry({ olderValues: [{ versions: '<1.0.0', file: 'components/a/old.yaml' }] });
+  const pinned = inBase({ name: 'a', version: '0.9.0' });
+  expect(lint({ ...older, ...pinned, files: { 'components/a/old.yaml': 'a: 1' } })).toEqual([]);
+  expect(lint({ ...older, ...pinned, files: { 'components/a/old.yaml': '[' } })).toEqual([
+    expect.stringMatching(/old\.yaml.*invalid YAML/),
+  ]);
+});
+
+it.each([{ enabled: false }, { install: false }])('does not count a neighbour with the overrides %j', (off) => {
+  const components = [anEntry('a'), anEntry('b', { readiness: { namespace: 'a', workloads: [deployment] } })];
+  const beside = (overrides) => lint({ components, ...inBase({ name: 'a' }, { name: 'b', overrides }) });
+  expect(beside({ replicas: 2 })).toEqual([expect.stringContaining('which it shares with b')]);
+  expect(beside({ replicas: 2, ...off })).toEqual([]);
+});

@@ -18,6 +18,7 @@ import { locateInParts, type Part } from '../catalog/parts.ts';
 import { declaredProfile, profileConflicts, withProfile } from '../resolve/profile.ts';
 import { resolveRecipe } from '../resolve/resolve.ts';
 import { selectParts, setCriteria } from '../resolve/select.ts';
+import { catalogOutline } from './outline.ts';
 
 export const NO_COVERAGE =
   'has no readiness coverage; give it readiness, customChecks or crds (an empty list does not count)';
@@ -80,29 +81,36 @@ function componentErrors(ref: ComponentRef, neighbours: readonly ComponentRef[],
 }
 
 /** The query's recipe for each value of its profile, with the parts that made it. */
-function recipesOf(catalog: Catalog, query: Criteria, problems: Diagnostic[]): { recipe: Recipe; parts: Part[] }[] {
+function recipesOf(
+  catalog: Catalog,
+  outline: Catalog,
+  query: Criteria,
+  problems: Diagnostic[],
+): { recipe: Recipe; parts: Part[] }[] {
   const selected = selectParts(catalog, query);
   const { profile } = declaredProfile(catalog, selected) ?? {};
   const choices = profile ? Object.keys(profile.values).map((value) => `${profile.name}=${value}`) : [undefined];
   // An overlay of the user's may suit only some values of a profile. That is a mistake only if it suits none.
-  const fitting = choices.filter(
-    (choice) => profileConflicts(catalog, withProfile(catalog, selected, choice)).length === 0,
-  );
-  return (fitting.length > 0 ? fitting : choices.slice(0, 1)).flatMap((choice) => {
-    const recipe = collectProblems(problems, () => resolveRecipe(catalog, query, { profile: choice }));
+  const conflicts = choices.map((choice) => profileConflicts(catalog, withProfile(catalog, selected, choice)));
+  const fitting = choices.filter((_, index) => conflicts[index]?.length === 0);
+  if (fitting.length === 0) problems.push(...(conflicts[0] ?? []));
+  return fitting.flatMap((choice) => {
+    const recipe = collectProblems(problems, () => resolveRecipe(outline, query, { profile: choice }));
     return recipe ? [{ recipe, parts: withProfile(catalog, selected, choice).parts }] : [];
   });
 }
 
-/** Resolves every recipe that the catalog can give, and applies the rules that need a whole recipe. */
+/** Resolves every recipe that the catalog can give, without most of its values, and applies the rules that need a whole recipe. */
 export function lintRecipes(catalog: Catalog): { problems: Diagnostic[]; recipes: Recipe[] } {
   const recipes: Recipe[] = [];
   const problems: Diagnostic[] = [];
+  const outline = catalogOutline(catalog, problems);
   const queries = distinctQueries(catalog).filter(
     (query) => setCriteria(query).length > 0 || hasComponents(catalog, query, problems),
   );
   for (const query of queries) {
-    for (const { recipe, parts } of collectProblems(problems, () => recipesOf(catalog, query, problems)) ?? []) {
+    for (const { recipe, parts } of collectProblems(problems, () => recipesOf(catalog, outline, query, problems)) ??
+      []) {
       recipes.push(recipe);
       const components = enabledComponents(recipe);
       const byNamespace = groupBy(components, ({ readiness }) => readiness?.namespace);

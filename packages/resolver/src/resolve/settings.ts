@@ -58,9 +58,12 @@ function indexSettings(part: Part) {
     for (const map of slots.slice(1)) firstWithin.set(map, setting);
   }
   /** The setting of this part that takes the place of an earlier one, if any does. */
-  const rivalOf = ({ setting: { name }, slots }: (typeof settings)[number]) =>
-    at.get(`${slots[0]}\n${name}`) ?? firstWithin.get(slots[0]) ?? slots.map((slot) => at.get(slot)).find(Boolean);
-  return { settings, rivalOf };
+  function rivalOf({ setting: { name }, slots }: (typeof settings)[number]): PartSetting | undefined {
+    const [own] = slots;
+    if (at.has(own)) return at.get(`${own}\n${name}`) ?? firstWithin.get(own) ?? at.get(own);
+    return firstWithin.get(own) ?? at.get(slots.find((slot) => at.has(slot)) ?? own);
+  }
+  return { settings, rivalOf, replacedBy: new WeakMap<Part, [position: number, rival: PartSetting][]>() };
 }
 
 // A lint compares the same parts for hundreds of recipes.
@@ -74,6 +77,21 @@ function indexOf(part: Part) {
 
 export const settingsOf = (part: Part): PartSetting[] => indexOf(part).settings.map(({ setting }) => setting);
 
+/** The settings of `part` that `later` sets again, by their position. */
+function rivalsIn(later: Part, part: Part) {
+  const { settings, replacedBy } = indexOf(part);
+  const { rivalOf } = indexOf(later);
+  const known = replacedBy.get(later);
+  if (known) return known;
+  const rivals: [number, PartSetting][] = [];
+  settings.forEach((entry, position) => {
+    const rival = rivalOf(entry);
+    if (rival) rivals.push([position, rival]);
+  });
+  replacedBy.set(later, rivals);
+  return rivals;
+}
+
 /** Each setting that does not reach the recipe, with the one that takes its place. */
 export function lostSettings(
   parts: readonly Part[],
@@ -81,16 +99,15 @@ export function lostSettings(
 ): { lost: PartSetting; winner: PartSetting }[] {
   return parts.flatMap((part, position) => {
     if (!among(part)) return [];
-    const latestFirst = parts
-      .slice(position + 1)
-      .map(indexOf)
-      .reverse();
-    return indexOf(part).settings.flatMap((entry) => {
-      const lost = entry.setting;
-      const winner = latestFirst.find(({ rivalOf }) => rivalOf(entry))?.rivalOf(entry);
-      const isKept = !winner || (winner.name === lost.name && isDeepStrictEqual(winner.value, lost.value));
-      return isKept ? [] : [{ lost, winner }];
-    });
+    const { settings } = indexOf(part);
+    const winners = new Map(parts.slice(position + 1).flatMap((later) => rivalsIn(later, part)));
+    return [...winners]
+      .sort(([a], [b]) => a - b)
+      .flatMap(([index, winner]) => {
+        const lost = settings[index]?.setting as PartSetting;
+        const isKept = winner.name === lost.name && isDeepStrictEqual(winner.value, lost.value);
+        return isKept ? [] : [{ lost, winner }];
+      });
   });
 }
 
