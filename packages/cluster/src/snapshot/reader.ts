@@ -6,6 +6,7 @@ import { missingFields } from '../reads/fields.ts';
 import { describeAction, findBuiltin, kindKey } from '../resources.ts';
 import { wasDropped } from './legacy.ts';
 import {
+  commonLabels,
   covers,
   fieldMatcher,
   holdsObject,
@@ -42,7 +43,8 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
   }
 
   function coveringScopes(verb: string, resource: Resource, asked: Scope): Scope[] {
-    const covering = (kinds.get(kindKey(resource))?.scopesAround(asked) ?? []).filter((scope) => covers(scope, asked));
+    const around = kinds.get(kindKey(resource))?.scopesAround({ ...asked, labels: commonLabels(asked) }) ?? [];
+    const covering = around.filter((scope) => covers(scope, asked));
     const read = covering.filter(({ failure }) => !failure);
     if (read.length > 0) return read;
     throw unknown(describeAction(verb, resource, asked), 'objects', covering[0]?.failure);
@@ -113,7 +115,9 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
         coveringScopes('get', resource, asked);
         throw unknown(describeAction('get', resource, asked), 'objects');
       }
-      const holding = held.scopesAround(asked).filter((scope) => !scope.failure && holdsObject(scope, object));
+      const holding = held
+        .scopesAround({ ...asked, labels: object.metadata.labels })
+        .filter((scope) => !scope.failure && holdsObject(scope, object));
       requireFields(resource, asked, options.fields, holding);
       return object as T;
     },

@@ -24,11 +24,31 @@ export function memberId({ metadata }: KubeObject): string {
   return `${metadata.namespace ?? ''}/${metadata.name}`;
 }
 
-/** A look-up of the scopes whose namespace and name admit an object, or a narrower scope. */
-export function scopesAround(scopes: readonly Scope[]): (inner: Pick<Scope, 'namespace' | 'name'>) => Scope[] {
-  const byPlace = groupBy(scopes, ({ namespace = '', name = '' }) => `${namespace}/${name}`);
-  return ({ namespace = '', name = '' }) =>
-    [...new Set([`${namespace}/${name}`, `${namespace}/`, '/'])].flatMap((key) => byPlace.get(key) ?? []);
+const pairsOf = (labels?: Record<string, string>) => Object.entries(labels ?? {}).map((pair) => pair.join('='));
+
+/** The labels that each object of a scope has. */
+export const commonLabels = ({ labelSelector = '' }: Scope) => parseLabelSelector(labelSelector).matchLabels;
+
+/** An object's metadata, or what the objects of a scope have in common. */
+type Place = Pick<Scope, 'namespace' | 'name'> & { labels?: Record<string, string> | undefined };
+
+/** A look-up of the scopes that may hold an object, or a narrower scope. */
+export function scopesAround(scopes: readonly Scope[]): (inner: Place) => Scope[] {
+  // Each failing workload adds a scope for its pods, so a scope is filed under the rarest of its labels.
+  const uses = groupBy(
+    scopes.flatMap((scope) => pairsOf(commonLabels(scope))),
+    String,
+  );
+  const byUse = (a: string, b: string) => (uses.get(a)?.length ?? 0) - (uses.get(b)?.length ?? 0);
+  const filed = groupBy(scopes, (scope) => {
+    const [rarest = ''] = pairsOf(commonLabels(scope)).sort(byUse);
+    return `${scope.namespace ?? ''}/${scope.name ?? ''} ${rarest}`;
+  });
+  return ({ namespace = '', name = '', labels }) => {
+    const places = [...new Set([`${namespace}/${name}`, `${namespace}/`, '/'])];
+    const pairs = ['', ...(uses.size > 0 ? pairsOf(labels) : [])];
+    return places.flatMap((place) => pairs.flatMap((pair) => filed.get(`${place} ${pair}`) ?? []));
+  };
 }
 
 /** Whether the selectors of a scope around an object choose it. */
