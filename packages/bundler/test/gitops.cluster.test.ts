@@ -96,11 +96,19 @@ describe.each(['flux', 'argocd'])('the downgrade policy for %s', (deployer) => {
     expect(stderr).toEqual(allowed ? '' : expect.stringContaining(`this downgrades ${name} from ${from}`));
   });
 
-  it('allows the downgrade after the command that its message gives', async () => {
-    await apply(objectAt('allowed', '2.0.0'));
-    const [, command] = /allow it with: kubectl (.*)/.exec((await apply(objectAt('allowed', '1.0.0'))).stderr);
+  it('allows one downgrade after the command that its message gives', async () => {
+    // Flux applies on the server and takes over conflicts. Argo CD's parent Application applies as kubectl does.
+    const flags = deployer === 'flux' ? ['--server-side', '--force-conflicts'] : [];
+    async function sync(version) {
+      const input = JSON.stringify(objectAt('allowed', version));
+      return (await cluster.run('kubectl', ['apply', ...flags, '-f', '-'], { input })).stderr;
+    }
+    await sync('2.0.0');
+    const [, command] = /allow it with: kubectl (.*)/.exec(await sync('1.0.0'));
     await cluster.kubectl(command.split(' '));
-    expect((await apply(objectAt('allowed', '1.0.0'))).stderr).toBe('');
+    expect(await sync('1.0.0')).toBe('');
+    expect(await sync('2.0.0')).toBe('');
+    expect(await sync('1.0.0')).toContain('this downgrades');
   });
 
   it('allows the downgrade of a chart with no CRDs', async () => {

@@ -19,11 +19,11 @@ function sortable(version: string): string {
   return padded([...release.split('.'), '0', '0'].slice(0, 3).join('.') + prerelease);
 }
 
-/** What the policy reads on the object that deploys a release. */
+/** What the policy reads on the object that deploys a release. Applying them withdraws an approval, so it counts once. */
 export function versionAnnotations({ version, installsCrds }: Release): Record<string, string> {
   return {
     [VERSION_ORDER]: sortable(version),
-    ...(installsCrds && parseVersion(version) && { [CRDS_VERSION]: version }),
+    ...(installsCrds && parseVersion(version) && { [CRDS_VERSION]: version, [ALLOWED]: 'none' }),
   };
 }
 
