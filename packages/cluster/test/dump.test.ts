@@ -141,3 +141,9 @@ it('refuses JSON that nests too deeply, and counts no brackets in text', () => {
   expect(() => documentsOf({ name: 'dump', text: `{"items":${deep}}` })).toThrow('deeper than the limit of 500 levels');
   expect(documentsOf({ name: 'dump', text: json({ note: `"${deep}` }) })).toHaveLength(1);
 });
+
+it("reads past a recipe's limit only in a file that has a cluster's objects", () => {
+  const many = `items: [${'a,'.repeat(500_000)}]\n`;
+  expect(() => documentsOf({ name: 'values', text: many })).toThrow('more than the limit of 500000 keys and values');
+  expect(documentsOf({ name: 'dump', text: `apiVersion: v1\n${many}` })).toHaveLength(1);
+});

@@ -40,10 +40,15 @@ function splitAppended({ name, text }: Source): { source: Source; offset: number
   return starts.map((offset, piece) => ({ source: { name, text: text.slice(offset, starts[piece + 1]) }, offset }));
 }
 
+/** The start of a Kubernetes object or of a snapshot, in block or flow style. */
+const CLUSTER_CONTENT = /^[ {"']{0,8}apiVersion["']?:(?! *["']?aicr\.)|\bClusterSnapshot\b/m;
+
 function parseYamlRun(whole: Source): unknown[] {
+  // With a schema, a file has the limit of a recipe. Only a cluster's objects are worth reading beyond that.
+  const schema = CLUSTER_CONTENT.test(whole.text) ? undefined : {};
   return splitAppended(whole).flatMap(({ source, offset }) => {
     try {
-      return parseYamlStream(source);
+      return parseYamlStream(source, schema);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const linesBefore = whole.text.slice(0, offset).split('\n').length - 1;
