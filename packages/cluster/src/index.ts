@@ -25,5 +25,6 @@ export type { Read, ReadKind } from './reads/read.ts';
 export { type ReadRule, rbacRules } from './reads/rules.ts';
 export { apiVersionOf, kindKey, NODEWRIGHT, RESOURCE_SLICE, RESOURCES, SKYHOOK } from './resources.ts';
 export { isSnapshot, MAX_SNAPSHOT_BYTES, type OpenedSnapshot, openSnapshot } from './snapshot/open.ts';
+export { redactedSnapshot } from './snapshot/redact.ts';
 export { takeSnapshot } from './snapshot/take.ts';
 export { WatchedCluster, type WatchSource } from './watched/watched.ts';

@@ -1,4 +1,5 @@
 import { isDnsLabel } from '@aicr/kube';
+import { toYaml } from '@aicr/schema';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
@@ -217,6 +218,50 @@ describe('renderRun', () => {
     ['oci://[::1]:5000/app@sha256:00', 'oci://[::1]:5000/app@sha256:00'],
   ])('mounts the source %s as %s', (source, mounted) => {
     expect(mountedRecipe({ componentRefs: [{ name: 'app', source }] }).componentRefs[0].source).toBe(mounted);
+  });
+
+  describe('with a snapshot', () => {
+    const probed = { ...recipe, validation: { conformance: { checks: ['probe'] } } };
+    const objects = (snapshot) => runObjects(renderRun({ recipe: probed, catalog, phase: 'conformance', snapshot }));
+    const mounted = (snapshot) => objects(snapshot).find(({ data }) => data?.['snapshot.yaml']).data['snapshot.yaml'];
+    const labels = { 'example.com/auth': 'on' };
+    const dump = (secret) => ({
+      apiVersion: 'v1',
+      kind: 'List',
+      items: [
+        {
+          kind: 'Secret',
+          metadata: { name: 'db', annotations: { 'kubectl.kubernetes.io/last-applied-configuration': secret } },
+          data: { a: secret },
+        },
+        { kind: 'SecretList', items: [{ metadata: { name: 'raw' }, data: { a: secret } }] },
+        {
+          kind: 'Pod',
+          metadata: { name: 'web', labels },
+          spec: {
+            containers: [{ env: [{ name: 'DB', value: secret }], args: ['--password', secret], image: 'web:1' }],
+          },
+        },
+      ],
+    });
+
+    it.each([
+      ['JSON', JSON.stringify],
+      ['YAML', toYaml],
+    ])('mounts a dump in %s without its credentials', (_, write) => {
+      expect(objects(write(dump('hunter2')))).toEqual(objects(write(dump('swordfish'))));
+    });
+
+    it('keeps the rest, and the format', () => {
+      const [secret, , pod] = JSON.parse(mounted(JSON.stringify(dump('hunter2')))).items;
+      expect(secret.data).toEqual({ a: '' });
+      expect(pod).toMatchObject({ metadata: { name: 'web', labels }, spec: { containers: [{ image: 'web:1' }] } });
+    });
+
+    it('keeps the text of a file that has none', () => {
+      const text = '# From Go AICR\nkind: Snapshot\nmeasurements: [{type: GPU, data: {driver: 580.10}}]\n';
+      expect(mounted(text)).toBe(text);
+    });
   });
 
   it('gives a changed recipe a new Job under the same run id', () => {

@@ -59,12 +59,13 @@ function parseYamlRun(whole: Source): unknown[] {
   });
 }
 
+export const isJson = ({ text }: Source) => /^\s*\{\s*"/.test(text);
+
 const parsed = new WeakMap<Source, unknown[]>();
 
 /** Every document of a file. JSON takes its own parser, which is ten times faster, and a source is parsed only once. */
 export function documentsOf(source: Source): unknown[] {
-  const isJson = /^\s*\{\s*"/.test(source.text);
-  const documents = parsed.get(source) ?? (isJson ? parseJsonRun(source) : parseYamlRun(source));
+  const documents = parsed.get(source) ?? (isJson(source) ? parseJsonRun(source) : parseYamlRun(source));
   parsed.set(source, documents);
   return documents;
 }

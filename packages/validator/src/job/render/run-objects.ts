@@ -1,3 +1,4 @@
+import { redactedSnapshot } from '@aicr/cluster';
 import { restrictedNamespace } from '@aicr/kube';
 import {
   InputError,
@@ -24,7 +25,7 @@ export interface RunConfig extends JobSettings {
   catalog: ValidatorCatalog;
   /** The default is `deployment`. */
   phase?: Phase;
-  /** The text of a snapshot, for the catalog's validators. The readiness validator reads the live cluster. */
+  /** The text of a snapshot, for the catalog's validators, which get it without credentials. The readiness validator reads the live cluster. */
   snapshot?: string;
 }
 
@@ -38,11 +39,20 @@ export interface RenderedRun {
 
 const MAX_CONFIG_MAP_BYTES = 1024 * 1024;
 
-function inputConfigMap(input: JobInput, text: string, runId: string, namespace: string) {
+function checkSize(input: JobInput, text: string): void {
   const bytes = Buffer.byteLength(text);
   if (bytes > MAX_CONFIG_MAP_BYTES) {
     throw new InputError(`the ${input} is ${Math.ceil(bytes / 1024)} KiB, and a ConfigMap holds at most 1024 KiB`);
   }
+}
+
+function mountedSnapshot(text: string): string {
+  checkSize('snapshot', text);
+  return redactedSnapshot({ name: 'the snapshot', text });
+}
+
+function inputConfigMap(input: JobInput, text: string, runId: string, namespace: string) {
+  checkSize(input, text);
   // Named for its text, so that a changed recipe gives a new Job under the same run id too.
   const metadata = { name: safeName('aicr', input, runId, shortHash(text)), namespace, labels: runLabels(runId) };
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { [inputKey(input)]: text } } satisfies V1ConfigMap;
@@ -71,7 +81,7 @@ function checkSettings(config: RunConfig, validators: Validator[]): void {
  * without `options.serviceAccountName` an account for each validator. The same arguments give the same objects.
  */
 export function renderRun(config: RunConfig, options: JobOptions = {}): RenderedRun {
-  const { recipe, catalog, phase = 'deployment', snapshot, ...settings } = config;
+  const { recipe, catalog, phase = 'deployment', snapshot: given, ...settings } = config;
   const validators = selectValidators(recipe, catalog, phase);
   if (validators.length === 0) throw new InputError(noValidators(phase));
   checkSettings(config, validators);
@@ -82,7 +92,8 @@ export function renderRun(config: RunConfig, options: JobOptions = {}): Rendered
   }
 
   const mounted = mountedRecipe(recipe);
-  const runId = options.runId || shortHash([{ ...config, recipe: mounted }, options]);
+  const snapshot = given === undefined ? undefined : mountedSnapshot(given);
+  const runId = options.runId || shortHash([{ ...config, recipe: mounted, snapshot }, options]);
   const namespace = options.namespace ?? safeName('aicr-validate', runId);
   const labels = runLabels(runId);
   const ownNamespace = restrictedNamespace(namespace, labels);
