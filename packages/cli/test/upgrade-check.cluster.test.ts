@@ -391,10 +391,14 @@ it('does not pass a control-plane upgrade while a component runs with no release
   const ask = (...args) => run(['upgrade-check', '-f', 'cluster', '--kubernetes', '1.35', ...args], own.kubeconfig);
   expect((await ask()).code).toBe(0);
 
+  // No version of this one has a Kubernetes range.
+  await own.apply([namespace('grove'), workload('Deployment', 'grove', 'grove-operator')]);
+  expect(await ask()).toMatchObject({ code: 0, stdout: expect.stringContaining('Not checked: 1 component with') });
+
   await own.apply([namespace('olm'), workload('Deployment', 'olm', 'gpu-operator')]);
   expect(await ask()).toMatchObject({
     code: 3,
-    stdout: expect.stringContaining('Not checked: 1 component with no release.'),
+    stdout: expect.stringContaining('Not checked: 2 components with no release.'),
     stderr: expect.stringContaining('cannot check gpu-operator against Kubernetes 1.35'),
   });
   expect((await ask('--to', fileWith(recipeOf({ 'cert-manager': 'v1.20.3' })), '-d', 'helm')).code).toBe(0);

@@ -108,10 +108,15 @@ function uncheckedRangeNotes(changes: readonly Change[], records: ReadonlyMap<st
 }
 
 /** A component whose version is not known may not support another Kubernetes, so that question has no answer. */
-function unknownSupport({ withoutRelease = [] }: Side, kubernetes?: string): string[] {
-  if (kubernetes === undefined || withoutRelease.length === 0) return [];
+function unknownSupport({ withoutRelease = [] }: Side, catalog: CatalogView, kubernetes?: string): string[] {
+  if (kubernetes === undefined) return [];
+  // Where no version has a range, knowing the version would add nothing.
+  const withRanges = withoutRelease.filter(
+    (component) => loadUpgrades(catalog, component)?.document.kubernetes?.length,
+  );
+  if (withRanges.length === 0) return [];
   return [
-    `cannot check ${summarise(withoutRelease)} against Kubernetes ${kubernetes} without a version; to check only the others, pass their recipe as ${optionName('to')}`,
+    `cannot check ${summarise(withRanges)} against Kubernetes ${kubernetes} without a version; to check only the others, pass their recipe as ${optionName('to')}`,
   ];
 }
 
@@ -161,7 +166,7 @@ export async function checkUpgrade(options: CheckOptions): Promise<UpgradeReport
 
   const errors = [
     ...(from.errors ?? []),
-    ...unknownSupport(from, options.kubernetes),
+    ...unknownSupport(from, catalog, options.kubernetes),
     ...scanned.errors,
     ...(rendered?.errors ?? []),
     ...rows.flatMap(({ requires = [] }) =>
