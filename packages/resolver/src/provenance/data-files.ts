@@ -118,7 +118,9 @@ export function checkDataFiles(recipe: Recipe, catalog: Catalog, use: RecipeUse)
     // A record that was added to the folder since could block an upgrade, or ship a migration.
     const what =
       needed.length > 0 ? `needs ${listOf(needed)} from that folder` : 'that folder may have upgrade records';
-    throw new InputError(`the recipe was made with ${optionName('data')}, and ${what}; pass ${optionName('data')}`);
+    throw new InputError(
+      `the recipe was made with ${optionName('data')}, and ${what}; pass ${optionName('data')}, or if that folder is gone for good, delete metadata.dataFiles from the recipe`,
+    );
   }
 
   const current = dataFilesOf(recipe, catalog);
