@@ -87,6 +87,7 @@ guards:
     summary: The toolkit rewrites containerd's configuration on each GPU node.
     disruption: containerd restarts on each GPU node.
     requires:
+      # With containerd 2.3 it depends on the version of the node's configuration file, which the API does not show.
       - &gke-runtime
         description: On GKE 1.33 or later, the toolkit reads containerd's configuration from its file.
         group: ""
@@ -94,20 +95,11 @@ guards:
         selector: nvidia.com/gpu.present=true,cloud.google.com/gke-nodepool
         field: status.nodeInfo.kubeletVersion
         version: <1.33.0
-        unless: &leaves-containerd
+        unless:
           - {value: toolkit.enabled, in: [false]}
           - {value: "toolkit.env[name=RUNTIME_CONFIG_SOURCE].value", matches: ^file}
           - {value: cdi.nriPluginEnabled, in: [true]}
           - {component: gpu-operator, version: <25.10.0}
-      # Elsewhere it depends on the version of the node's configuration file, which the API does not show.
-      - &aks-runtime
-        description: On AKS with containerd 2.3 or later, the toolkit reads containerd's configuration from its file.
-        group: ""
-        kind: Node
-        selector: nvidia.com/gpu.present=true,kubernetes.azure.com/cluster
-        field: status.nodeInfo.containerRuntimeVersion
-        version: <2.3.0
-        unless: *leaves-containerd
     stepsByDeployer:
       - steps:
           - &runtime-config
@@ -122,7 +114,7 @@ guards:
     verdict: manual
     summary: The toolkit rewrites containerd's configuration on each GPU node.
     disruption: containerd restarts on each GPU node.
-    requires: [*gke-runtime, *aks-runtime]
+    requires: [*gke-runtime]
     stepsByDeployer:
       - steps: [*runtime-config]
   - &allocator
@@ -258,7 +250,6 @@ transitions:
     requires: &requires-ready
       - &policy-ready {group: nvidia.com, kind: ClusterPolicy, field: status.state, in: [ready]}
       - *gke-runtime
-      - *aks-runtime
     stepsByDeployer:
       - deployers: [helm]
         steps:
@@ -305,7 +296,6 @@ transitions:
     requires:
       - *policy-ready
       - *gke-runtime
-      - *aks-runtime
       # The operator evicts the pods that hold such claims only from 26.7.
       - description: No pod holds a GPU through a ResourceClaim.
         group: resource.k8s.io
@@ -397,7 +387,6 @@ transitions:
       # NVIDIA supports no move in place from a ClusterPolicy to a GPUCluster.
       - &no-gpu-cluster {value: gpuCluster.deployCR, notIn: [true]}
       - *gke-runtime
-      - *aks-runtime
       # The support table starts at 1.8, which was never released, and the page on CDI still names 1.7.30.
       - &containerd
         description: GPU nodes run CRI-O, or containerd 1.7.30 or later. NVIDIA validates 2.0 to 2.3.
@@ -493,7 +482,6 @@ transitions:
       - *policy-ready
       - *no-gpu-cluster
       - *gke-runtime
-      - *aks-runtime
       - *containerd
       - &cdi-strategy
         description: With CDI on, any DEVICE_LIST_STRATEGY includes cdi-annotations or cdi-cri.
@@ -553,7 +541,7 @@ transitions:
     summary: >-
       DCGM Exporter renames its metrics, Node Feature Discovery moves to 0.20, and a new driver manager image restarts
       the driver pod on each GPU node.
-    requires: [*policy-ready, *gke-runtime, *aks-runtime, *cdi-strategy, *manager-for-dra]
+    requires: [*policy-ready, *gke-runtime, *cdi-strategy, *manager-for-dra]
     stepsByDeployer:
       - steps:
           - *rename-metrics

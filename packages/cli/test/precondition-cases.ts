@@ -349,12 +349,8 @@ export const CASES = [
       having(gke('v1.33.0-gke.1')),
       having(gke('v1.32.9-gke.1')),
       values(FROM_FILE, gke('v1.33.0-gke.1')),
-    ],
-    [
-      '(containerd://2.3.0-1)',
-      having(aks('containerd://2.3.0-1')),
-      having(aks('containerd://2.0.0')),
-      values(at('toolkit.enabled', false), aks('containerd://2.3.0-1')),
+      values(at('toolkit.enabled', false), gke('v1.33.0-gke.1')),
+      having(aks('containerd://2.3.2-1')),
     ],
   ),
   ...cases(move('gpu-operator', 'v25.10.1', 'v26.3.3'), [
