@@ -65,28 +65,28 @@ transitions:
   - from: ">=0.1.0-alpha.12 <0.1.0-alpha.13"
     to: "0.1.0-alpha.13"
     verdict: manual
-    summary: >-
-      Grove makes KAI's PodGroups itself, the CRDs gain the kind PodGangMap and a status field, and the chart takes pull
-      secrets.
+    summary: The CRDs gain the kind PodGangMap and a status field, and the chart takes pull secrets.
     requires:
-      - {component: kai-scheduler, version: ">=0.17.0"}
-      - description: Beside Dynamo, KAI's default-staleness-grace-period is a negative duration, such as -1s.
+      # An older KAI makes PodGroups of its own for the same pods.
+      - {component: kai-scheduler, version: ">=0.15.0"}
+      - description: If KAI schedules Dynamo's pods, its default-staleness-grace-period is negative, such as -1s.
         component: kai-scheduler
         value: scheduler.args.default-staleness-grace-period
         matches: ^-.+[smh]$
         unless:
           - {component: kai-scheduler, absent: true}
-          - {component: dynamo-platform, absent: true}
+          - {component: dynamo-platform, value: global.kai-scheduler.enabled, notIn: [true]}
     stepsByDeployer:
       - steps:
           - id: keep-podgroups
             description: >-
-              If KAI schedules Grove's pods, run kai-scheduler v0.17 or later, and set `default-staleness-grace-period`
+              If KAI schedules Grove's pods, run kai-scheduler v0.15 or later, and set `default-staleness-grace-period`
               to -1s in its value `scheduler.args`.
-            reason: Grove now manages those PodGroups, and Dynamo requires this setting wherever the two run together.
+            reason: Grove manages those PodGroups, and KAI would otherwise evict a gang that Grove is still completing.
           - *deploy
     affectedComponents: [kai-scheduler]
     references:
-      - https://github.com/ai-dynamo/grove/pull/725
+      - https://github.com/ai-dynamo/grove/blob/fcc3b3bbbc5e6a2a797cd080bdbc6983b1ccec24/docs/proposals/525-KAI-Scheduler-Backend/README.md
+      - https://github.com/ai-dynamo/grove/blob/fcc3b3bbbc5e6a2a797cd080bdbc6983b1ccec24/docs/installation.md
       - https://github.com/ai-dynamo/dynamo/pull/14553
       - https://github.com/NVIDIA/aicr/blob/0f8f4027d0653e67681d160d8ae879cc441e7c4f/recipes/components/grove/upgrades.yaml

@@ -142,6 +142,12 @@ const mpiJobSet = (suspend, name = 'mpi-hostfile') =>
     { spec: { suspend, replicatedJobs: [at('template.spec.template.spec.volumes', [{ name }])] } },
     { ownerReferences: [{ apiVersion: 'trainer.kubeflow.org/v1', kind: 'TrainJob', name: 'job', uid: '1' }] },
   );
+const dynamoOnKai = (enabled, period) => ({
+  beside: {
+    'dynamo-platform': { version: '1.4.2', values: at('global.kai-scheduler.enabled', enabled) },
+    'kai-scheduler': { version: 'v0.17.0', values: at('scheduler.args.default-staleness-grace-period', period) },
+  },
+});
 const NO_GPUS = at('resources.gpus.enabled', false);
 const BY_LABEL = at('kubeletPlugin.nodeSelector', { 'nvidia.com/gpu.deploy.client': 'true' });
 
@@ -186,12 +192,9 @@ const tasGates = (...rows) =>
 export const CASES = [
   ...cases(move('grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13'), [
     'staleness',
-    ...['-1', '-1s'].map((period) => ({
-      beside: {
-        'dynamo-platform': { version: '1.4.2' },
-        'kai-scheduler': { version: 'v0.17.0', values: at('scheduler.args.default-staleness-grace-period', period) },
-      },
-    })),
+    dynamoOnKai(true, '-1'),
+    dynamoOnKai(true, '-1s'),
+    dynamoOnKai(false, '60s'),
     {},
   ]),
   ...cases(move('agentgateway', 'v1.4.1', 'v1.5.0'), [
@@ -217,8 +220,8 @@ export const CASES = [
   ),
   ...cases(edit('gpu-operator', 'v26.7.3', at('nfd.enabled', false)), ['nfd.enabled', beside('nfd', '0.19.0'), {}]),
   ...cases(move('grove', 'v0.1.0-alpha.12', 'v0.1.0-alpha.13'), [
-    'would be at v0.16.8',
-    ...['v0.16.8', 'v0.17.0'].map((version) => beside('kai-scheduler', version)),
+    'would be at v0.14.1',
+    ...['v0.14.1', 'v0.15.0', 'v0.16.9'].map((version) => beside('kai-scheduler', version)),
   ]),
   ...cases(
     move('kubeflow-trainer', '2.3.0', '2.4.0'),
