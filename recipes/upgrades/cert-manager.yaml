@@ -21,10 +21,12 @@ guards:
       The CRDs leave the release. If they are deleted, every Certificate, Issuer and ClusterIssuer is deleted with them.
     requires:
       - description: The Certificate CRD is annotated to be kept, or there is no Certificate to lose.
-        crd: certificates.cert-manager.io
+        crd: &certificates certificates.cert-manager.io
         field: metadata.annotations["helm.sh/resource-policy"]
         in: [keep]
-        unless: [{group: cert-manager.io, kind: Certificate, absent: true}]
+        unless:
+          - {crd: *certificates, field: 'metadata.annotations["argocd.argoproj.io/sync-options"]', matches: Prune=false}
+          - {group: cert-manager.io, kind: Certificate, absent: true}
     stepsByDeployer:
       - steps:
           - id: keep-crds

@@ -304,7 +304,9 @@ transitions:
           - {field: "status.allocation.devices.results[].driver", in: [gpu.nvidia.com]}
           - {field: "status.reservedFor[]", present: true}
         absent: true
-        unless: [{value: driver.enabled, in: [false]}]
+        unless:
+          - {value: driver.enabled, in: [false]}
+          - {value: driver.upgradePolicy.autoUpgrade, in: [false]}
     stepsByDeployer:
       - deployers: [helm]
         steps:

@@ -45,8 +45,11 @@ const tokenRole = (labels) =>
     { labels },
   );
 const certificate = object('cert-manager.io/v1', 'Certificate');
-const certificateCrd = (policy) =>
-  annotatedCrd('certificates.cert-manager.io', 'Certificate', { 'helm.sh/resource-policy': policy });
+const certificateCrd = (policy, syncOptions = '') =>
+  annotatedCrd('certificates.cert-manager.io', 'Certificate', {
+    'helm.sh/resource-policy': policy,
+    'argocd.argoproj.io/sync-options': syncOptions,
+  });
 const gatewayApi = (version) =>
   annotatedCrd('gateways.gateway.networking.k8s.io', 'Gateway', {
     'gateway.networking.k8s.io/bundle-version': version,
@@ -269,6 +272,7 @@ export const CASES = [
     'resource-policy',
     having(certificateCrd(''), certificate),
     having(certificateCrd('keep'), certificate),
+    having(certificateCrd('', 'Prune=false'), certificate),
     having(certificateCrd('')),
   ]),
   ...cases(move('cert-manager', 'v1.17.2', 'v1.18.6'), [
@@ -362,6 +366,7 @@ export const CASES = [
     having(claim('gpu.nvidia.com')),
     having(claim('nic.example.com', { isHeld: true })),
     values(at('driver.enabled', false), claim('gpu.nvidia.com', { isHeld: true })),
+    values(at('driver.upgradePolicy.autoUpgrade', false), claim('gpu.nvidia.com', { isHeld: true })),
   ]),
   ...cases(move('gpu-operator', 'v26.3.3', 'v26.7.1'), [
     '(containerd://1.7.27)',
