@@ -129,6 +129,20 @@ transitions:
         unless:
           - {value: "managerConfig.controllerManagerConfigYaml.featureGates.TopologyAwareScheduling", notIn: [false]}
           - {component: kueue, version: <0.19.6}
+      - &selector-operators
+        description: Each operator in the localQueueSelector of the manager's metrics is In, NotIn, Exists or DoesNotExist.
+        value: managerConfig.controllerManagerConfigYaml.metrics.localQueueMetrics.localQueueSelector.matchExpressions[].operator
+        in: [In, NotIn, Exists, DoesNotExist]
+        unless: &selector-unchecked
+          - {value: managerConfig.controllerManagerConfigYaml.metrics.localQueueMetrics.enable, notIn: [true]}
+          - {component: kueue, version: <0.19.9}
+      - &selector-values
+        description: In that localQueueSelector, Exists and DoesNotExist have no values.
+        value:
+          - managerConfig.controllerManagerConfigYaml.metrics.localQueueMetrics.localQueueSelector.matchExpressions[operator=Exists].values[]
+          - managerConfig.controllerManagerConfigYaml.metrics.localQueueMetrics.localQueueSelector.matchExpressions[operator=DoesNotExist].values[]
+        absent: true
+        unless: *selector-unchecked
     stepsByDeployer:
       - steps:
           - &check-configuration
@@ -218,6 +232,8 @@ transitions:
           - {value: "managerConfig.controllerManagerConfigYaml.featureGates.TopologyAwareScheduling", notIn: [false]}
       - *slices-flags
       - *slices-config
+      - *selector-operators
+      - *selector-values
       - &pytorchjobs
         description: If Kueue has queued a PyTorchJob, the manager's configuration lists that integration.
         group: kueue.x-k8s.io
@@ -312,6 +328,8 @@ transitions:
       - *tas-config
       - *slices-flags
       - *slices-config
+      - *selector-operators
+      - *selector-values
       - *pytorchjobs
       - *tfjobs
       - *paddlejobs

@@ -90,9 +90,18 @@ transitions:
       The NodeWright becomes an ordinary object of the release. It interrupts one node at a time and, without a node
       selector of your own, selects only GPU instance types.
     disruption: *reboots
-    requires: &not-rolling-out
-      - {component: nodewright-operator, version: ">=0.18.0"}
-      - {group: nodewright.nvidia.com, kind: NodeWright, field: status.status, in: [complete, paused, disabled]}
+    requires:
+      - &new-operator {component: nodewright-operator, version: ">=0.18.0"}
+      - &not-rolling-out {group: nodewright.nvidia.com, kind: NodeWright, field: status.status, in: [complete, paused, disabled]}
+      - description: The cluster has no later nvidia-setup than the target's. To keep one, set packages.nvidia-setup.
+        group: nodewright.nvidia.com
+        kind: NodeWright
+        where: [{field: metadata.name, in: [tuning]}]
+        field: spec.packages.nvidia-setup*.version
+        version: <=0.8.0
+        unless:
+          - {value: packages.nvidia-setup, notIn: ["0.8.0"]}
+          - {value: service, notIn: [eks]}
     stepsByDeployer:
       - deployers: [helm, helmfile]
         steps:
@@ -147,7 +156,7 @@ transitions:
       The tuning packages move to ghcr.io/nvidia/nodewright-packages. On EKS the inference profile stops isolating CPU
       cores, new nodes get kernel 6.17, and each tuned node reboots.
     disruption: *reboots
-    requires: *not-rolling-out
+    requires: [*new-operator, *not-rolling-out]
     stepsByDeployer:
       - steps:
           - id: deploy

@@ -111,6 +111,10 @@ const gates = (map) =>
   );
 const config = (text) => at('managerConfig.controllerManagerConfigYaml', text);
 const configGates = (map) => config(`featureGates: ${JSON.stringify(map)}`);
+const queueMetrics = (expression, enable = true) =>
+  config(
+    JSON.stringify(at('metrics.localQueueMetrics', { enable, localQueueSelector: { matchExpressions: [expression] } })),
+  );
 const off = (names) => Object.fromEntries(names.split(' ').map((name) => [name, false]));
 const TAS =
   'TopologyAwareScheduling TASProfileMixed TASFailedNodeReplacement TASFailedNodeReplacementFailFast ' +
@@ -129,6 +133,18 @@ const nvConfig = (names) =>
 const docaNode = (state) => node({ 'nvidia.com/ofed-driver-upgrade-state': state });
 const requestor = at('operator.maintenanceOperator.useRequestor', true);
 const skyhook = (status) => object('skyhook.nvidia.com/v1', 'Skyhook', { status: { status } });
+const tuning = (version, name = 'tuning') =>
+  object(
+    'nodewright.nvidia.com/v1',
+    'NodeWright',
+    {
+      spec: at('packages.nvidia-setup-kernel', { version, configMap: { a: 'hunter2' } }),
+      status: { status: 'complete' },
+    },
+    { name },
+  );
+const setup = (version, cluster, service = 'eks') =>
+  beside('nodewright-operator', 'v0.20.0', values({ service, packages: { 'nvidia-setup': version } }, cluster));
 const taint = (text) => at('controllerManager.manager.env.runtimeRequiredTaint', text);
 const FROM_FILE = at('toolkit.env', [
   { name: 'A', value: 'b' },
@@ -349,17 +365,14 @@ export const CASES = [
     having(pod(TCPXO, 'Succeeded')),
     having(pod({}, 'Running')),
   ]),
-  ...cases(
-    move('gpu-operator', 'v25.3.4', 'v25.10.1'),
-    [
-      '(v1.33.0-gke.1)',
-      having(gke('v1.33.0-gke.1')),
-      having(gke('v1.32.9-gke.1')),
-      values(FROM_FILE, gke('v1.33.0-gke.1')),
-      values(at('toolkit.enabled', false), gke('v1.33.0-gke.1')),
-      having(aks('containerd://2.3.2-1')),
-    ],
-  ),
+  ...cases(move('gpu-operator', 'v25.3.4', 'v25.10.1'), [
+    '(v1.33.0-gke.1)',
+    having(gke('v1.33.0-gke.1')),
+    having(gke('v1.32.9-gke.1')),
+    values(FROM_FILE, gke('v1.33.0-gke.1')),
+    values(at('toolkit.enabled', false), gke('v1.33.0-gke.1')),
+    having(aks('containerd://2.3.2-1')),
+  ]),
   ...cases(move('gpu-operator', 'v25.10.1', 'v26.3.3'), [
     'ResourceClaim default/subject',
     having(claim('gpu.nvidia.com', { isHeld: true })),
@@ -478,6 +491,17 @@ export const CASES = [
       values(config('featureGates:\n  LendingLimit: true')),
       values(config('featureGates:\n  # LendingLimit: true')),
     ],
+    [
+      'matchExpressions[].operator',
+      values(queueMetrics({ key: 'team', operator: 'Equals', values: ['a'] })),
+      values(queueMetrics({ key: 'team', operator: 'In', values: ['a'] })),
+      values(queueMetrics({ key: 'team', operator: 'Equals', values: ['a'] }, false)),
+      { ...values(queueMetrics({ key: 'team', operator: 'Equals', values: ['a'] })), to: '0.19.8' },
+    ],
+    [
+      'operator=Exists',
+      ...[['a'], []].map((list) => values(queueMetrics({ key: 'team', operator: 'Exists', values: list }))),
+    ],
     ['InsecureKubeconfigs', ...[true, false].map((on) => values(gates({ MultiKueueAllowInsecureKubeconfigs: on })))],
     ...tasGates(['TASMultiLayerTopology', ' TASPartialSlices'], ['TASPartialSlices', ' TASMultiLayerTopology']),
     ...['PyTorchJob', 'TFJob', 'PaddleJob', 'XGBoostJob', 'JAXJob'].map((kind) => [
@@ -520,6 +544,14 @@ export const CASES = [
     ['(A[0..3])', having(nvConfig(['A[0..3]'])), having(nvConfig(['A[0]']))],
     ['rawNvConfig[128]', ...[129, 128].map((count) => having(nvConfig(Array(count).fill('A'))))],
   ),
+  ...cases(move('nodewright-customizations', '0.0.0', '2.0.0'), [
+    '(0.10.0)',
+    setup('0.8.0', tuning('0.10.0')),
+    setup('0.8.0', tuning('0.8.0')),
+    setup('0.10.0', tuning('0.10.0')),
+    setup('0.8.0', tuning('0.10.0', 'our-own')),
+    setup('0.8.0', tuning('0.10.0'), 'gke'),
+  ]),
   ...cases(move('nodewright-customizations', '1.0.0', '2.0.0'), [
     'skyhook-operator would be at',
     beside('skyhook-operator', 'v0.14.0'),
