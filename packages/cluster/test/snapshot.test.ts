@@ -229,7 +229,7 @@ describe('the fields of a snapshot', () => {
     for (const { scopes } of snapshot.kinds) delete scopes[0].fields;
     const list = (field) => open(snapshot).reader.list(Widget, { fields: [field] });
     for (const field of ['spec.size', 'spec.nodeSelector.env']) expect(await list(field)).toHaveLength(1);
-    for (const field of ['spec.command', 'spec.env.MODE'])
+    for (const field of ['spec.command', 'spec.env.MODE', 'spec..env*[name=MODE].value'])
       await expect(list(field)).rejects.toMatchObject(NOT_CAPTURED);
   });
 });

@@ -1,3 +1,4 @@
+import { namesKey } from '@aicr/kube';
 import { parseReadField } from '../reads/fields.ts';
 
 // A snapshot whose scopes list no fields is from aicr 0.1, which kept every field but these, at any depth.
@@ -15,7 +16,6 @@ const KEPT =
 
 export function wasDropped(kind: string, field: string): boolean {
   const dropped = [...DROPPED_EVERYWHERE, ...(DROPPED_BY_KIND[kind] ?? [])];
-  return (
-    !KEPT.test(field) && parseReadField(field).some((step) => step.type === 'key' && dropped.includes(`${step.key}`))
-  );
+  const steps = parseReadField(field).filter((step) => step.type !== 'presence');
+  return !KEPT.test(field) && steps.some((step) => dropped.some((key) => namesKey(step, key)));
 }
