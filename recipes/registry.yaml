@@ -27,8 +27,8 @@ components:
     workloadNames: fixed
     contractEvidence: run
     evidenceNote: >-
-      Rendered at v26.7.0, and tested on states that the real operator (v25.10.1, v26.3.3, v26.7.0) wrote. No later
-      chart could be obtained, so what changed since comes from the release notes.
+      Rendered at v26.7.0; later changes come from the release notes. Tested on states that the operator (v25.10.1,
+      v26.3.3, v26.7.0) wrote.
     readiness:
       namespace: gpu-operator
       selector: {}
@@ -115,7 +115,7 @@ components:
       - {versions: "<0.5.0 || >=25.0.0", file: components/nvidia-dra-driver-gpu/values-0.4.yaml}
     upgrades: {file: upgrades/nvidia-dra-driver-gpu.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered from the main branch shortly before 0.5.0. Go AICR reports the same CRDs and names in 0.5.1.
+    evidenceNote: From main shortly before 0.5.0. Go AICR reports the same CRDs and names in 0.5.1.
     readiness:
       namespace: nvidia-dra-driver
       # Leaves out the DaemonSet that the controller makes for each ComputeDomain, which belongs to a user's job.
@@ -181,7 +181,7 @@ components:
       defaultNamespace: nvsentinel
     upgrades: {file: upgrades/nvsentinel.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered from a fork of the main branch on the day of v1.19.0, not from the published chart.
+    evidenceNote: From a fork of main on the day of v1.19.0.
     readiness:
       namespace: nvsentinel
       selector: {}
@@ -248,8 +248,8 @@ components:
     upgrades: {file: upgrades/nodewright-operator.yaml}
     contractEvidence: read
     evidenceNote: >-
-      No whole chart after v0.15.1 could be obtained. The values and the contract were compared with the values file of
-      v0.20.0, and with the Deployment template at an untagged commit that has that release's changes.
+      No chart after v0.15.1 could be obtained, and that one fails the contract, since it predates the NodeWright CRD. The
+      values and the contract were compared with v0.20.0's values file and with later templates.
     readiness:
       namespace: skyhook
       # The Deployment's name depends on the chart's age and values; these labels do not.
@@ -341,7 +341,7 @@ components:
     # No ownsCRDs: the chart's own hook upgrades its CRDs.
     upgrades: {file: upgrades/network-operator.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered at v26.7.0-rc.2.
+    evidenceNote: At v26.7.0-rc.2.
     readiness:
       namespace: nvidia-network-operator
       # The whole namespace, to take in the drivers and plugins of a NicClusterPolicy.
@@ -536,7 +536,7 @@ components:
         unlessSet: grafana.adminPassword
     upgrades: {file: upgrades/kube-prometheus-stack.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered at 88.5.3, which has the same operator. The 88.6.5 chart could not be obtained.
+    evidenceNote: At 88.5.3, which has the same operator.
     readiness:
       namespace: monitoring
       selector: {app.kubernetes.io/part-of: kube-prometheus-stack}
@@ -641,7 +641,7 @@ components:
     upgrades: {file: upgrades/kai-scheduler.yaml}
     workloadNames: fixed
     contractEvidence: rendered
-    evidenceNote: Rendered at v0.17.0. Neither the v0.17.2 chart nor its notes could be obtained; its record rests on Go AICR's.
+    evidenceNote: At v0.17.0. The record for v0.17.2 rests on Go AICR's alone.
     readiness:
       namespace: kai-scheduler
       selector: {}
@@ -679,7 +679,7 @@ components:
       defaultNamespace: kueue-system
     upgrades: {file: upgrades/kueue.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered at 0.19.2. The 0.19.14 chart could not be obtained.
+    evidenceNote: At 0.19.2.
     readiness:
       namespace: kueue-system
       selector: {}
@@ -724,7 +724,7 @@ components:
       - {kind: Secret, jsonPointers: [/data/ca.crt, /data/ca.key, /data/tls.crt, /data/tls.key]}
     upgrades: {file: upgrades/kubeflow-trainer.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered at 2.3.0 and from the main branch ten weeks before 2.4.0, whose chart could not be obtained.
+    evidenceNote: At 2.3.0, and from main ten weeks before 2.4.0.
     readiness:
       namespace: kubeflow
       selector: {}
@@ -778,7 +778,7 @@ components:
         - version: 0.9.0
           reason: The last release. From dynamo-platform 1.0 the operator applies these CRDs.
     contractEvidence: rendered
-    evidenceNote: Rendered from a fork of the main branch at 0.9.0.
+    evidenceNote: From a fork of main at 0.9.0.
     crds:
       - dynamocomponentdeployments.nvidia.com
       - dynamographdeploymentrequests.nvidia.com
@@ -804,7 +804,7 @@ components:
     upgrades: {file: upgrades/dynamo-platform.yaml}
     workloadNames: release
     contractEvidence: rendered
-    evidenceNote: Rendered from a fork of the main branch two weeks before 1.4.0, not from the published chart.
+    evidenceNote: From a fork of main two weeks before 1.4.0.
     readiness:
       namespace: dynamo-system
       # The whole namespace, to take in Grove, etcd and NATS where they are subcharts.
@@ -851,7 +851,7 @@ components:
     upgrades: {file: upgrades/grove.yaml}
     workloadNames: fixed
     contractEvidence: rendered
-    evidenceNote: Rendered from the main branch a few weeks before alpha.13, not from the published chart.
+    evidenceNote: From main a few weeks before alpha.13, with the CRDs of alpha.12-rc1.
     readiness:
       namespace: dynamo-system
       workloads:
@@ -883,7 +883,7 @@ components:
     # No ownsCRDs: the chart's own hook upgrades its CRDs.
     upgrades: {file: upgrades/k8s-nim-operator.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered at 3.1.2. The 3.1.4 chart could not be obtained.
+    evidenceNote: At 3.1.2.
     readiness:
       namespace: nvidia-nim
     crds: [nimcaches.apps.nvidia.com, nimservices.apps.nvidia.com]
@@ -910,7 +910,7 @@ components:
       defaultNamespace: agentgateway-system
     upgrades: {file: upgrades/agentgateway-crds.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered from the main branch six days before v1.5.0.
+    evidenceNote: From main six days before v1.5.0.
     crds:
       - agentgatewaybackends.agentgateway.dev
       - agentgatewayparameters.agentgateway.dev
@@ -933,7 +933,7 @@ components:
           'agentgateway:gateway.loadBalancerSourceRanges=["10.0.0.0/8"]'
     upgrades: {file: upgrades/agentgateway.yaml}
     contractEvidence: rendered
-    evidenceNote: Rendered from the main branch six days before v1.5.0.
+    evidenceNote: From main six days before v1.5.0.
     readiness:
       namespace: agentgateway-system
       selector: {}

@@ -77,13 +77,14 @@ function coverage({ readiness, customChecks = [], crds = [] }: RegistryEntry): s
     .join(', ');
 }
 
-function recordSpan(catalog: Catalog, { name }: RegistryEntry): string {
+function recordSpan(catalog: Catalog, { name, upgrades }: RegistryEntry): string {
   const { forward = [], document } = loadUpgrades(catalog, name) ?? {};
   const [first, last] = [forward[0]?.from[0], forward.at(-1)?.to.at(-1)];
   const parts = [
     first && last && `\`${formatInterval(first)}\` to \`${formatInterval(last)}\` (${forward.length})`,
     document?.replaces && `replaces ${document.replaces.component}`,
     document?.removal && 'removal',
+    ...(upgrades?.allowlist ?? []).map(({ version, reason }) => `none for ${version}: ${escapeMarkdown(reason)}`),
   ];
   return parts.filter(Boolean).join('; ') || 'none';
 }
@@ -99,6 +100,12 @@ function backing(catalog: Catalog, names: readonly string[]): string[] {
   return (['run', 'rendered', 'read'] as const).map((evidence) => byEvidence.get(evidence)?.join(', ') ?? '');
 }
 
+function hardwareNames(hardware: readonly Criteria[]): string {
+  return [...groupBy(hardware, ({ service, os }) => `${service}, ${os}`)]
+    .map(([place, same]) => `${place}: ${same.map(({ accelerator }) => accelerator).join(', ')}`)
+    .join('<br>');
+}
+
 /** What every recipe has, and then what each kind of hardware, intent and platform adds to it. */
 function recipeRows(catalog: Catalog): string[][] {
   const common = namesIn(catalog, {});
@@ -109,7 +116,7 @@ function recipeRows(catalog: Catalog): string[][] {
     );
   const all = listRecipes(catalog).map(({ criteria }) => criteria);
   const hardware = all.filter(({ intent, platform }) => intent === 'training' && platform === 'any');
-  const alike = groupBy(hardware, (criteria) => [criteria.service, criteria.os, ...added(criteria)].join());
+  const alike = groupBy(hardware, (criteria) => added(criteria).join());
   const software = (['intent', 'platform'] as const).flatMap((name) =>
     [...new Set(all.map((criteria) => criteria[name]))]
       .map((value) => [`\`--${name} ${value}\``, ...added({ [name]: value })])
@@ -117,13 +124,7 @@ function recipeRows(catalog: Catalog): string[][] {
   );
   return [
     ['Every recipe', ...backing(catalog, common)],
-    ...[...alike.values()].map((group) => {
-      const [first = {}] = group;
-      return [
-        `${first.service}, ${first.os}: ${group.map(({ accelerator }) => accelerator).join(', ')}`,
-        ...added(first),
-      ];
-    }),
+    ...[...alike.values()].map((group) => [hardwareNames(group), ...added(group[0] ?? {})]),
     ...software,
   ];
 }
@@ -140,9 +141,6 @@ export function componentTable(): string[] {
       .join('. '),
     recordSpan(catalog, entry),
   ]);
-  const uncovered = entries.flatMap(({ name, upgrades }) =>
-    (upgrades?.allowlist ?? []).map(({ version, reason }) => [`${name} ${version}`, escapeMarkdown(reason)]),
-  );
   return [
     '# Components',
     'This page says what backs each built-in component and [recipe](recipes.md). **Nothing here has run on GPUs or on a cloud service.** Every upgrade verdict is model-labelled, from release notes and chart diffs.',
@@ -155,13 +153,13 @@ export function componentTable(): string[] {
         ],
         [
           'rendered',
-          "Helm rendered the chart with each recipe's values, and the contract was compared with the result. The charts came from their Git repositories, at the pin unless the row says otherwise",
+          "Helm rendered the chart with each recipe's values, and the contract was compared with the result. The charts came from Git, not from published archives. A row names the source where the pin's own chart could not be obtained",
         ],
         ['read', 'Taken from source code and documentation only'],
       ],
     ),
     '## Each component',
-    'The checks are those of the registry, and overlays add more. The last column gives the oldest version that a record starts from, the newest that one leads to, and the number of transitions.',
+    'The checks are those of the registry, and overlays add more. The last column gives the oldest version that a record starts from, the newest that one leads to, and the number of transitions, or why a pin has no record.',
     table(['Component', 'Pin', 'Checks', 'Evidence', 'Upgrade records'], rows),
     '## Each recipe',
     'A recipe is the first row, one row of hardware, and the rows of its intent and platform. The settings for each service, GPU and `gpuStack` value were read in the documentation of NVIDIA and the cloud providers and in Go AICR, and then rendered.',
@@ -172,7 +170,5 @@ export function componentTable(): string[] {
     '## Pins that are not the newest',
     "A pin moves past the last chart that could be rendered only if release notes or Go AICR's upgrade record say what changes, and a render of a nearby version still speaks for it. These stay:",
     table(['Pin', 'Newer', 'Why'], HELD_PINS),
-    '## Pins that no record covers',
-    table(['Pin', 'Why'], uncovered),
   ];
 }
