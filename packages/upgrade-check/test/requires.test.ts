@@ -79,6 +79,7 @@ describe('objects', () => {
     const reader = readerOf([widget({ key: 'hunter2', password: 'hunter2', url: 'http://me:hunter2@host' })]);
     const [live, saved] = [await testRequirement(requirement, { reader }), await fromSnapshot(requirement, reader)];
     expect([live.status, saved.result.status]).toEqual(['unmet', status]);
+    expect(saved.result.message.includes('check the cluster itself')).toBe(status === 'error');
     expect(JSON.stringify(live) + saved.text).not.toContain('hunter2');
   });
 

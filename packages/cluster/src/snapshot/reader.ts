@@ -23,6 +23,7 @@ export type Capture = Pick<ClusterSnapshot, 'context' | 'serverVersion' | 'serve
 
 /** How to get a file that holds what is missing. */
 const RETAKE = 'take it again with `aicr snapshot` and this recipe, or these --rules';
+const NEVER_KEPT = 'no snapshot keeps what looks like a credential, so for that check the cluster itself';
 const DUMP_ADVICE = {
   version: 'append the output of `kubectl version` in the same format, or use `aicr snapshot`',
   objects: 'a dump cannot show that there are none, so add them to it or use `aicr snapshot`',
@@ -36,10 +37,12 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
     ]),
   );
 
+  const notCaptured = (action: string, advice: string) =>
+    new ClusterError('not-captured', `cannot ${action}: not captured in ${file.name}; ${advice}`);
+
   function unknown(action: string, missing: keyof typeof DUMP_ADVICE, failure?: CapturedFailure) {
     if (failure) return new ClusterError(failure.reason, `${failure.message} (when the snapshot was taken)`, failure);
-    const advice = type === 'dump' ? DUMP_ADVICE[missing] : RETAKE;
-    return new ClusterError('not-captured', `cannot ${action}: not captured in ${file.name}; ${advice}`);
+    return notCaptured(action, type === 'dump' ? DUMP_ADVICE[missing] : RETAKE);
   }
 
   function coveringScopes(verb: string, resource: Resource, asked: Scope): Scope[] {
@@ -51,15 +54,17 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
   }
 
   /** A field that was not kept must not read as unset. A caller that names no fields may use any. */
-  function requireFields(resource: Resource, asked: Scope, fields: ReadOptions['fields'], scopes: Scope[]): void {
+  function requireFields(resource: Resource, asked: Scope, options: ReadOptions, scopes: Scope[]): void {
     // A dump holds whole objects.
     if (type === 'dump') return;
+    const { fields, mayHoldCredentials } = options;
     const kept = scopes.flatMap((scope) => scope.fields ?? []);
     const [missing] = scopes.some((scope) => !scope.fields)
       ? (fields ?? []).filter((field) => wasDropped(resource.kind, field))
       : missingFields(kept, fields ?? [asked.metadataOnly ? 'metadata' : '*']);
     if (!missing) return;
-    throw unknown(describeAction(`read ${missing === '*' ? 'every field' : missing} of`, resource, asked), 'objects');
+    const action = describeAction(`read ${missing === '*' ? 'every field' : missing} of`, resource, asked);
+    throw notCaptured(action, mayHoldCredentials ? `${RETAKE}; ${NEVER_KEPT}` : RETAKE);
   }
 
   return {
@@ -93,11 +98,12 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
       const objects = (held?.objects.list(asked) ?? []).filter(
         ({ kind }) => asked.metadataOnly || kind !== PARTIAL_KIND,
       ) as T[];
-      if (objects.length > 0) requireFields(resource, asked, options.fields, scopes);
+      if (objects.length > 0) requireFields(resource, asked, options, scopes);
       if (!asked.fieldSelector) return objects;
       const members = scopes.find((scope) => scope.members)?.members;
       const chosen = members && new Set(members);
-      if (!chosen && objects.length > 0) requireFields(resource, asked, selectedFields(asked.fieldSelector), scopes);
+      if (!chosen && objects.length > 0)
+        requireFields(resource, asked, { fields: selectedFields(asked.fieldSelector) }, scopes);
       return objects.filter(chosen ? (object) => chosen.has(memberId(object)) : fieldMatcher(asked.fieldSelector));
     },
 
@@ -118,7 +124,7 @@ export function captureReader(capture: Capture, file: { name: string }, type: 's
       const holding = held
         .scopesAround({ ...asked, labels: object.metadata.labels })
         .filter((scope) => !scope.failure && holdsObject(scope, object));
-      requireFields(resource, asked, options.fields, holding);
+      requireFields(resource, asked, options, holding);
       return object as T;
     },
   };
