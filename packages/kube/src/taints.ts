@@ -26,9 +26,11 @@ export const formatTaint = ({ key, value, effect }: Taint) => `${key}${value ? `
 
 const SYNTAX = `^(\\*|(?<key>${LABEL_KEY})(=(?<value>(${LABEL_TEXT})?))?)(:(?<effect>${TAINT_EFFECTS.join('|')}))?$`;
 
+const TOLERATION = new RegExp(SYNTAX);
+
 /** Reads `key[=value][:effect]`, or `*[:effect]` for any key. With `tolerates`, it also serves as a pattern of taints. */
 export function parseToleration(text: string): Toleration | undefined {
-  const groups = new RegExp(SYNTAX).exec(text)?.groups;
+  const groups = TOLERATION.exec(text)?.groups;
   if (!groups) return undefined;
   const { key, value, effect } = groups;
   const operator = value === undefined ? 'Exists' : 'Equal';

@@ -1,6 +1,6 @@
 import { notice } from '../print/notice.ts';
 import { STOP_SIGNALS } from '../print/output.ts';
-import { limitHeapGrowth } from './heap.ts';
+import { tuneForService } from './engine.ts';
 
 // What the commands that run until they are stopped share.
 
@@ -15,7 +15,7 @@ export function log(line: string): void {
 
 /** Prepares the process for a long run, and gives the signal that ends it. */
 export function untilStopped(): AbortSignal {
-  limitHeapGrowth(40);
+  tuneForService();
   const stopping = new AbortController();
   // A repeated signal must not end the process before it has cleaned up.
   for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());

@@ -7,8 +7,8 @@ import { NodeWriter } from '../write/node-writer.ts';
 import { WorkQueue } from '../write/queue.ts';
 import { RuleWriter } from '../write/rule-writer.ts';
 
-/** Node writes in flight. */
-const WORKERS = 16;
+/** Node writes in flight. More of them share each packet and each commit of etcd, and a connection allows 100 requests. */
+const WORKERS = 64;
 
 /** One term's work. It starts from fresh lists, so nothing that an earlier term believed can be acted on. */
 export class Leader {
