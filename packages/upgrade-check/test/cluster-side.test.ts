@@ -156,7 +156,8 @@ describe('Helm storage', () => {
   });
 
   it.each(['widget', 'prod'])('does not pass if the release %s cannot be fetched', async (name) => {
-    const fails = (_, { fieldSelector }) => (fieldSelector?.includes(name) ? 'api-error' : undefined);
+    const fails = (_, { metadataOnly, fieldSelector, labelSelector }) =>
+      !metadataOnly && (fieldSelector ?? labelSelector)?.includes(name) ? 'api-error' : undefined;
     expect(await check([release({ name, ...asWidget })], '2.0.0', fails)).toMatchObject({
       status: 'unknown',
       errors: [expect.any(String)],
