@@ -82,7 +82,8 @@ export async function faultProxies(cluster: TestCluster): Promise<(plan?: FaultP
       const isIndex = incoming.headers.accept?.includes('APIGroupDiscoveryList');
       const name = nameOf(incoming.method, url) + (isIndex ? ' (index)' : '');
       requests.add(name);
-      if (pageSize && url.searchParams.has('limit')) url.searchParams.set('limit', String(pageSize));
+      const isList = url.searchParams.has('limit') || url.searchParams.has('resourceVersionMatch');
+      if (pageSize && isList) url.searchParams.set('limit', String(pageSize));
       if (fault && (at instanceof RegExp ? at.test(name) : name === at) && injected < times) {
         injected++;
         await FAULTS[fault].inject({ response, forward: () => forward(incoming, url), dropConnection });

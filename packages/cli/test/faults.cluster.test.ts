@@ -283,12 +283,17 @@ const essence = (said) =>
     return ['capturedAt', 'evaluatedAt', 'checkedAt'].includes(key) ? undefined : value;
   });
 
+const WHOLE_HELM_LIST = /^GET \/api\/v1\/secrets\?labelSelector=owner=helm,status!=superseded&limit/;
+
 /** The requests that a command can do without, and why. */
-function isDispensable({ at, fault }, askedInstead, command) {
+function isDispensable({ at, fault }, requests, askedInstead, command) {
   // The index of discovery, and a prefetched page, only spare other requests.
   if (at === 'GET /apis (index)' || /\?limit=(1[5-9]\d|2[0-4]\d)$/.test(at)) return true;
-  // So do the releases that are fetched before the list of all has come.
-  if (at.includes('owner=helm,status=deployed,name in')) return true;
+  // So do the releases that are asked for by name, and the cache's list of them, provided that the whole list is read.
+  if (/superseded(,name in|&resourceVersion)/.test(at))
+    return [...requests].some((request) => WHOLE_HELM_LIST.test(request));
+  // This cluster does not serve Flux's kinds, as discovery then shows.
+  if (fault === '403' && at.includes('/helm.toolkit.fluxcd.io/')) return true;
   // A render passes over an API that is down. If the chart needs it, it cannot check: see render.cluster.test.ts.
   if (command.name.endsWith('--render') && fault === '503' && /^GET \/apis\/[^/?]+\/[^/?]+$/.test(at)) return true;
   // A 404 of unknown origin gives way to the index of groups, and a refused list to narrower reads.
@@ -344,7 +349,7 @@ describe.each(COMMANDS)('$name', { timeout: 600_000 }, (command) => {
     // So may Flux's HelmReleases, since the labels in each release then show whether Flux manages it.
     if (plan.fault === '403' && /HelmReleases is forbidden/.test(said)) return undefined;
     const askedInstead = [...requests].filter((request) => !good.requests.has(request));
-    if (!isDispensable(plan, askedInstead, command)) return 'passed without it';
+    if (!isDispensable(plan, requests, askedInstead, command)) return 'passed without it';
     return essence(said) === essence(good.said) ? undefined : 'passed with another result';
   }
 
