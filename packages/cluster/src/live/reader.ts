@@ -140,7 +140,7 @@ export function liveReader(client: Client, context: string, signals: readonly Ab
         const bound = kindKey(resource) === 'Node' && labelSelector ? nodeVersion : undefined;
         const notOlderThan = fromCache ? ANY_VERSION : bound;
         const pageLimit = metadataOnly ? METADATA_PAGE_LIMIT : PAGE_LIMIT;
-        // Before Kubernetes 1.34, the cache answers only a list that has no pages.
+        // An older API server answers from its cache only if the list has no pages.
         const limit = notOlderThan ? undefined : pageLimit;
         return whereServed(resource, async (served) => {
           const query = { ...options, resource: served, notOlderThan, slim: withoutBulk(served), signals };
