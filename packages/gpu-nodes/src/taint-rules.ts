@@ -29,6 +29,7 @@ function selects({ spec: rule }: DeviceTaintRule, { spec }: ResourceSlice, name:
 /** The slices as the scheduler sees them, since a rule's taint is never written into one. Rules that use CEL are left out. */
 export function withRuleTaints(slices: readonly ResourceSlice[], rules: readonly DeviceTaintRule[]): ResourceSlice[] {
   const plain = rules.filter((rule) => !usesCel(rule));
+  if (plain.length === 0) return [...slices];
   return slices.map((slice) => {
     const devices = slice.spec?.devices?.map(({ name, basic, ...details }) => {
       const { attributes, taints } = basic ?? details;

@@ -39,13 +39,10 @@ export function secretMask(values: readonly unknown[], objects: readonly KubeObj
   const found = new Set<string>();
   const texts = new Set<unknown>();
   for (const each of values) {
-    mapScalars(each, [], (scalar) => texts.add(scalar));
-    mapScalars(
-      each,
-      [],
-      (scalar, path) =>
-        ((isSensitive && typeof scalar === 'string') || isCredential(scalar, path)) && found.add(String(scalar)),
-    );
+    mapScalars(each, [], (scalar, path) => {
+      texts.add(scalar);
+      if ((isSensitive && typeof scalar === 'string') || isCredential(scalar, path)) found.add(String(scalar));
+    });
   }
   const stored = objects
     .flatMap((object) => (object.kind === 'Secret' ? Object.values(secretData(object)) : []))

@@ -45,14 +45,10 @@ function valuesFrom(references: readonly unknown[], configMap?: Values): Values 
   return values;
 }
 
-/** The address of the HelmRepository of this name, if the bundle has it. */
-function fluxRepository(bundle: Bundle, name?: string): string | undefined {
+function fluxSources(bundle: Bundle): Values[] {
   const folder = join(bundle.folder, 'sources');
   const files = isFolder(folder) ? readdirSync(folder).filter((file) => /\.ya?ml$/.test(file)) : [];
-  const repository = files
-    .flatMap((file) => parseChartYaml(readSource(join(folder, file))))
-    .find((object) => object.kind === 'HelmRepository' && textAt(object, 'metadata', 'name') === name);
-  return textAt(repository, 'spec', 'url');
+  return files.flatMap((file) => parseChartYaml(readSource(join(folder, file))));
 }
 
 /** An OCI chart is named by its whole address. */
@@ -61,7 +57,8 @@ const ociRepository = (chart?: string) => /^(oci:\/\/.+)\/[^/]+$/.exec(chart ?? 
 function declaredByFlux(
   bundle: Bundle,
   { path, manifest = `${path}/helmrelease.yaml` }: Placement,
-  file?: Values,
+  file: Values | undefined,
+  repositoryOf: (name?: string) => string | undefined,
 ): Declared {
   const helmRelease = objectAt(bundle, manifest, 'HelmRelease');
   if (!helmRelease) return { layers: [file] };
@@ -74,12 +71,25 @@ function declaredByFlux(
   return {
     chart: textAt(helmRelease, 'spec', 'chart', 'spec', 'chart'),
     version: textAt(helmRelease, 'spec', 'chart', 'spec', 'version'),
-    source: fluxRepository(bundle, textAt(helmRelease, 'spec', 'chart', 'spec', 'sourceRef', 'name')),
+    source: repositoryOf(textAt(helmRelease, 'spec', 'chart', 'spec', 'sourceRef', 'name')),
     namespace: textAt(helmRelease, 'spec', 'targetNamespace'),
     releaseName,
     storageNamespace,
     layers: referenced && [file, referenced, inline],
   };
+}
+
+/** The releases share the bundle's HelmRepositories, which are read when the first one asks. */
+function fluxReader(bundle: Bundle): ReleaseReader {
+  let sources: Values[] | undefined;
+  function repositoryOf(name?: string): string | undefined {
+    sources ??= fluxSources(bundle);
+    const found = sources.find(
+      (object) => object.kind === 'HelmRepository' && textAt(object, 'metadata', 'name') === name,
+    );
+    return textAt(found, 'spec', 'url');
+  }
+  return (_, placement, file) => declaredByFlux(bundle, placement, file, repositoryOf);
 }
 
 function declaredByArgo(bundle: Bundle, { path }: Placement, file?: Values): Declared {
@@ -128,7 +138,7 @@ function helmfileReader(bundle: Bundle): ReleaseReader {
 }
 
 export function readerFor(bundle: Bundle, deployer?: string): ReleaseReader {
-  if (deployer === 'flux') return declaredByFlux;
+  if (deployer === 'flux') return fluxReader(bundle);
   if (familyOf(deployer) === 'argocd') return declaredByArgo;
   return deployer === 'helmfile' ? helmfileReader(bundle) : declaredByScript;
 }
