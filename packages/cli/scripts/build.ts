@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Plugin } from '@oclif/core';
 import { build } from 'rolldown';
-import { lateBuiltIns, lateHelp, latePatterns, lateTransport } from './plugins.ts';
+import { lateBuiltIns, lateHelp, lateLibraries } from './plugins.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const yamlPackage = dirname(createRequire(join(root, '../schema/package.json')).resolve('yaml/package.json'));
@@ -26,7 +26,7 @@ async function bundle(entry: string): Promise<string> {
         'whatwg-url': join(root, 'scripts/whatwg-url.cjs'),
       },
     },
-    plugins: [lateBuiltIns, lateHelp, latePatterns, lateTransport],
+    plugins: [lateBuiltIns, lateHelp, lateLibraries],
     // client-node's kubeconfig module imports a class for every API type, and aicr uses none of them.
     treeshake: { moduleSideEffects: (id) => (/client-node.dist.gen/.test(id) ? false : undefined) },
     write: false,

@@ -26,38 +26,30 @@ export const lateHelp: Plugin = {
       : undefined,
 };
 
-/** What client-node's kubeconfig module takes from the libraries that only its own HTTP client uses. */
-const CLIENT_NODE_TRANSPORT = new Map([
-  ['hpagent', ['HttpProxyAgent', 'HttpsProxyAgent']],
-  ['jsonpath-plus', ['JSONPath']],
-  ['node-fetch', ['Headers']],
-  ['socks-proxy-agent', ['SocksProxyAgent']],
+const CLIENT_NODE = /client-node.dist.\w+\.js$/;
+
+/** Libraries that most runs never call, with the names that are imported from them, and by which modules. */
+const RARELY_CALLED = new Map<string, { names: string[]; importers?: RegExp }>([
+  // client-node's kubeconfig module has these only for its own HTTP client.
+  ['hpagent', { names: ['HttpProxyAgent', 'HttpsProxyAgent'], importers: CLIENT_NODE }],
+  ['jsonpath-plus', { names: ['JSONPath'], importers: CLIENT_NODE }],
+  ['node-fetch', { names: ['Headers'], importers: CLIENT_NODE }],
+  ['socks-proxy-agent', { names: ['SocksProxyAgent'], importers: CLIENT_NODE }],
+  ['re2js', { names: ['RE2JS', 'RE2JSException'] }],
 ]);
 
-/** Those libraries are evaluated only if client-node calls them. */
-export const lateTransport: Plugin = {
-  name: 'late-transport',
+/** Each of those is evaluated when one of its names is first used. */
+export const lateLibraries: Plugin = {
+  name: 'late-libraries',
   async resolveId(id, importer = '') {
-    const names = /client-node.dist.\w+\.js$/.test(importer) && CLIENT_NODE_TRANSPORT.get(id);
-    return names ? `\0getters:${JSON.stringify([(await this.resolve(id, importer))?.id, ...names])}` : undefined;
+    const { names, importers } = RARELY_CALLED.get(id) ?? {};
+    if (!names || importers?.test(importer) === false) return undefined;
+    const real = await this.resolve(id, importer, { kind: 'require-call' });
+    return `\0getters:${JSON.stringify([real?.id, ...names])}`;
   },
   load(id) {
     if (!id.startsWith('\0getters:')) return undefined;
     const [path, ...names] = JSON.parse(id.slice('\0getters:'.length)) as string[];
     return `module.exports = { ${names.map((name) => `get ${name}() { return require(${JSON.stringify(path)}).${name}; }`)} };`;
   },
-};
-
-/** Most runs test no pattern, so RE2 is evaluated when the first one is compiled. */
-export const latePatterns: Plugin = {
-  name: 'late-patterns',
-  async resolveId(id, importer) {
-    return id === 're2js' ? `\0re2js:${(await this.resolve(id, importer, { kind: 'require-call' }))?.id}` : undefined;
-  },
-  load: (id) =>
-    id.startsWith('\0re2js:')
-      ? `const real = () => require(${JSON.stringify(id.slice(7))});
-         export const RE2JS = { compile: (...args) => real().RE2JS.compile(...args) };
-         export const RE2JSException = { [Symbol.hasInstance]: (error) => error instanceof real().RE2JSException };`
-      : undefined,
 };
