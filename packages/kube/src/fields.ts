@@ -1,4 +1,4 @@
-import { type FieldPath, type FieldStep, parsePath } from './paths.ts';
+import { type FieldPath, type PathStep, parsePath } from './paths.ts';
 
 /** The value at a path in data of unknown shape. */
 export function valueAt(value: unknown, ...path: FieldPath): unknown {
@@ -23,13 +23,13 @@ export function listAt(value: unknown, ...path: FieldPath): unknown[] {
 }
 
 /** Whether a step names this key of a map, or this index of a list. */
-export function namesKey(step: FieldStep, key: string): boolean {
+export function namesKey(step: PathStep, key: string): boolean {
   if (step.type === 'prefix') return key.startsWith(step.prefix);
   return step.type === 'key' && String(step.key) === key;
 }
 
 /** Whether a step selects this item of a list by its content, or with all the others. */
-export function selectsItem(step: FieldStep, item: unknown): boolean {
+export function selectsItem(step: PathStep, item: unknown): boolean {
   return step.type === 'items' && (!step.where || String(valueAt(item, step.where[0])) === step.where[1]);
 }
 
@@ -40,7 +40,7 @@ const descendants = (value: unknown): object[] =>
   isContainer(value) ? [value, ...Object.values(value).flatMap(descendants)] : [];
 
 /** What a search finds in a map. Where the path goes on, it passes over scalars. */
-function found(map: unknown, step: FieldStep, rest: readonly FieldStep[]): unknown[] {
+function found(map: unknown, step: PathStep, rest: readonly PathStep[]): unknown[] {
   const entries = isContainer(map) && !Array.isArray(map) ? Object.entries(map) : [];
   return entries
     .filter(([key, child]) => namesKey(step, key) && (rest.length === 0 || isContainer(child)))
@@ -51,7 +51,7 @@ function found(map: unknown, step: FieldStep, rest: readonly FieldStep[]): unkno
  * Every value that a path selects. A key or a `[key=value]` that finds nothing gives `undefined`, where `[]`, `*` and `..`
  * give no value at all. `enter` may turn a scalar into data for the path to go on in, or into a symbol, which is its result.
  */
-export function valuesAt(value: unknown, path: readonly FieldStep[], enter = (scalar: unknown) => scalar): unknown[] {
+export function valuesAt(value: unknown, path: readonly PathStep[], enter = (scalar: unknown) => scalar): unknown[] {
   const [step, ...rest] = path;
   if (!step) return [value ?? undefined];
   const parent = isContainer(value) ? value : enter(value);

@@ -19,6 +19,7 @@ export {
   controllerOf,
   describeObject,
   type KubeObject,
+  LAST_APPLIED,
   type Namespace,
   type Node,
   type ObjectMeta,
@@ -31,7 +32,7 @@ export {
   type Workload,
 } from './objects.ts';
 export { osRelease } from './os-release.ts';
-export { type FieldPath, type FieldStep, parseField, parsePath } from './paths.ts';
+export { type FieldPath, type PathStep, parseField, parsePath } from './paths.ts';
 export {
   type DaemonPodReason,
   daemonPodOn,

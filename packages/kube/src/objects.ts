@@ -134,3 +134,6 @@ export const timeOf = (text: string | null | undefined) => (text ? Date.parse(te
 
 /** As the API server writes a time. */
 export const timestamp = (ms: number) => new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+
+/** The annotation in which `kubectl apply` keeps a copy of the whole object. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

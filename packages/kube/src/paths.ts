@@ -2,7 +2,7 @@
 export type FieldPath = readonly (string | number)[];
 
 /** One step of a path that may select many values. */
-export type FieldStep =
+export type PathStep =
   | { type: 'key'; key: string | number }
   | { type: 'prefix'; prefix: string }
   | { type: 'items'; where?: [key: string, value: string] }
@@ -13,10 +13,10 @@ const STEP = /(^|\.\.?)((?:\\.|[^\\.[\]])+)|(?<!^)\[(?:"([^"]+)"|(\d{1,9})|([^"=
 /** Text that ends in a `*` which no backslash escapes. */
 const WILDCARD = /^(?:\\.|[^\\])*\*$/s;
 
-const keyStep = (key: string, isPrefix: boolean): FieldStep =>
+const keyStep = (key: string, isPrefix: boolean): PathStep =>
   isPrefix ? { type: 'prefix', prefix: key.slice(0, -1) } : { type: 'key', key };
 
-function stepsOf([, dots, plain, quoted, index, whereKey, value = '']: RegExpMatchArray): FieldStep[] {
+function stepsOf([, dots, plain, quoted, index, whereKey, value = '']: RegExpMatchArray): PathStep[] {
   if (quoted) return [keyStep(quoted, quoted.endsWith('*'))];
   if (index) return [{ type: 'key', key: Number(index) }];
   if (!plain) return [{ type: 'items', ...(whereKey && { where: [whereKey, value] }) }];
@@ -32,7 +32,7 @@ function notAPath(text: string): SyntaxError {
  * Reads `a.b[0].c` and `a["b.c"]`, where a backslash makes the next character part of the key, and the steps that select
  * many values: `a[]`, `a[key=value]`, `a.prefix*` and, at any depth, `a..b`. Throws a `SyntaxError` for anything else.
  */
-export function parseField(text: string): FieldStep[] {
+export function parseField(text: string): PathStep[] {
   const matches = [...text.matchAll(STEP)];
   if (!text || text.startsWith('.') || matches.map(([whole]) => whole).join('') !== text) throw notAPath(text);
   if (matches.length > MAX_STEPS) throw new SyntaxError(`the path is deeper than the limit of ${MAX_STEPS} levels`);

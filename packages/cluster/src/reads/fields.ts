@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type FieldStep, type KubeObject, namesKey, parseField, selectsItem } from '@aicr/kube';
+import { type KubeObject, namesKey, type PathStep, parseField, selectsItem } from '@aicr/kube';
 import { isCredential, isMap, MASKED, mapScalars, type Values } from '@aicr/schema';
 
 /** Kept of every object. Annotations are not, because tools copy whole objects and credentials into them. */
@@ -23,7 +23,7 @@ const PRESENCE = '[?]';
 
 export const presenceOf = (field: string) => `${field}${PRESENCE}`;
 
-type Step = FieldStep | { type: 'presence' };
+type Step = PathStep | { type: 'presence' };
 
 /** Reads one of a read's `fields`. Throws a `SyntaxError` if it is not one. */
 export function parseReadField(field: string): Step[] {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { LAST_APPLIED } from '@aicr/kube';
 import {
   type FieldStep,
   isMap,
@@ -11,9 +12,6 @@ import {
 } from '@aicr/schema';
 import { documentsOf, isJson } from './documents.ts';
 import { isList } from './dump.ts';
-
-/** It holds a copy of the whole object. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** These name objects and select them. One that only looks like a credential must still match. */
 const NAMING_FIELDS = new Set<FieldStep>([

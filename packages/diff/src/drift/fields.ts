@@ -1,5 +1,5 @@
 import { type ChartObject, isEmpty, sameWhenStored, secretData } from '@aicr/charts';
-import { type KubeObject, textAt, valueAt } from '@aicr/kube';
+import { type KubeObject, LAST_APPLIED, textAt, valueAt } from '@aicr/kube';
 import { type FieldStep, isMap, type Values } from '@aicr/schema';
 import { type Claim, claimsOf, claimsOnField, claimsOnItem, mergeKeysOf } from './managers.ts';
 
@@ -14,7 +14,7 @@ export interface DriftedField {
 
 /** What kubectl notes about its own work. They change nothing that a chart sets. */
 const BOOKKEEPING = new Set([
-  'kubectl.kubernetes.io/last-applied-configuration',
+  LAST_APPLIED,
   'kubectl.kubernetes.io/restartedAt',
   'kubernetes.io/change-cause',
   'meta.helm.sh/release-name',

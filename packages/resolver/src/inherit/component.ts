@@ -23,6 +23,9 @@ import { ownValues } from './own-values.ts';
 /** Its values are the user's alone, as those of a component that was found in a cluster are. */
 export const hasOwnValues = ({ values, valuesOrigin }: ComponentRef) => values !== undefined && !valuesOrigin;
 
+const sourceNotes = ({ name, source }: ComponentRef, current: ComponentRef) =>
+  source && source !== current.source ? [`${name} now comes from ${current.source}, not from ${source}`] : [];
+
 /** The catalog's values would rename the objects of such a component, so it takes nothing but the chart. */
 export function withCurrentChart(earlier: ComponentRef, current: ComponentRef, notes: string[]): ComponentRef {
   const { type, source, chart, version, tag, path } = current;
@@ -34,8 +37,7 @@ export function withCurrentChart(earlier: ComponentRef, current: ComponentRef, n
     );
     return { ...earlier, version };
   }
-  if (earlier.source && earlier.source !== source)
-    notes.push(`${earlier.name} now comes from ${source}, not from ${earlier.source}`);
+  notes.push(...sourceNotes(earlier, current));
   return inFieldOrder({ ...earlier, type, source, chart, version, tag, path });
 }
 
@@ -70,8 +72,7 @@ export function withOwnSettings(
     notes.push(
       `${current.name} keeps the ${field} ${inherited[field] ?? current.name}; the catalog has ${current[field]}`,
     );
-  if (earlier.source && earlier.source !== current.source)
-    notes.push(`${current.name} now comes from ${current.source}, not from ${earlier.source}`);
+  notes.push(...sourceNotes(earlier, current));
 
   const [before, after] = [effectiveValues(current, catalog.files), effectiveValues(inherited, catalog.files)];
   const locked = changedProfileValues(today, current.name, before, after);

@@ -1,8 +1,8 @@
+import { LAST_APPLIED } from '@aicr/kube';
 import type { FieldError } from '../load/errors.ts';
 import { isMap, type Values } from '../yaml/values.ts';
 
 const SIG_API_VERSION = 'readiness.node.x-k8s.io/v1alpha1';
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
  * A `NodeReadinessRule` of the Kubernetes SIG's controller, as a rule of ours. Its spec is a subset of ours, with the
